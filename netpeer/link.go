@@ -18,7 +18,8 @@ const (
 	MaxMessage = 1 << 20
 
 	// MaxBacklog is how many bytes of reliable messages a link holds for a peer
-	// that has not taken them, before SendMessage returns ErrBacklog.
+	// that has not taken them, before SendMessage returns ErrBacklog. A link may
+	// also limit their number, to no fewer than a thousand.
 	MaxBacklog = 4 << 20
 )
 
@@ -45,7 +46,8 @@ type Link interface {
 	// later tick.
 	SendMessage(data []byte) error
 
-	// Flush sends what is queued. Call it once a tick, after the sends.
+	// Flush sends what is queued. Call it once a tick, after the sends. A link
+	// may send sooner, and need not keep datagrams in order with messages.
 	Flush()
 
 	// Receive returns the next event, or false if none is waiting.
@@ -54,12 +56,14 @@ type Link interface {
 	// MaxDatagram returns the size of the largest datagram that the link takes.
 	MaxDatagram() int
 
-	// Backlog returns how many bytes the link has accepted and still holds.
+	// Backlog returns how many bytes of messages the link has accepted and still
+	// holds. It falls to zero once the peer has received them all.
 	Backlog() int
 
 	// Close ends the link. Messages already accepted are delivered first, if the
 	// peer can be reached within a few seconds; the peer then receives Closed.
-	// Closing twice is harmless.
+	// This end receives Closed too, and may miss what it had not yet read. After
+	// Close or Closed, sends return ErrClosed. Closing twice is harmless.
 	Close() error
 }
 
