@@ -43,11 +43,12 @@ func (a Num) Mul(b Num) Num {
 	if checked && !productFits(a.raw, b.raw, fracBits) {
 		panic(overflow.in("%v * %v", a, b))
 	}
-	// Only the product of the two fractions has bits to drop. Adding just
-	// under a step to a negative result turns the shift's floor into truncation.
+	// Three plain multiplies beat one 128-bit multiply, by most on wasm. Only
+	// the product of the two fractions has bits to drop. Adding just under a
+	// step to a negative result turns the shift's floor into truncation.
 	x, y := a.raw, b.raw
 	return Num{x>>fracBits*y + x&fracMask*(y>>fracBits) +
-		int64(uint64(x&fracMask*(y&fracMask)+(x^y)>>63&fracMask)>>fracBits)}
+		int64((uint64(x&fracMask*(y&fracMask))+uint64((x^y)>>63)>>fracBits)>>fracBits)}
 }
 
 // MulInt returns a * n exactly. Overflow wraps.
@@ -79,16 +80,6 @@ func (a Num) Div(b Num) Num {
 		panic(overflow.in("%v / %v", a, b))
 	}
 	return Num{withSign(q, sign)}
-}
-
-// quotient returns the low 64 bits of n * 2^32 / d, rounded down.
-func quotient(n, d uint64) uint64 {
-	hi := n >> fracBits
-	if hi >= d {
-		hi %= d
-	}
-	q, _ := bits.Div64(hi, n<<fracBits, d)
-	return q
 }
 
 // DivInt returns a / n, with the rounding and the faults of [Num.Div].
@@ -136,7 +127,7 @@ func (a Num) Lerp(to, t Num) Num {
 // overflow. A negative maxStep counts as 0.
 func (a Num) Toward(target, maxStep Num) Num {
 	if checked && maxStep.raw < 0 {
-		panic(negativeStep.in("Toward(%v, %v, %v)", a, target, maxStep))
+		panic(negativeLimit.in("Toward(%v, %v, %v)", a, target, maxStep))
 	}
 	size, sign := gap(a, target)
 	return Num{a.raw + withSign(min(size, uint64(max(maxStep.raw, 0))), sign)}

@@ -28,7 +28,7 @@ const (
 
 // Parse returns the Num nearest to a decimal such as "12", "-0.5", ".25" or
 // "1e-3". A tie goes away from zero. It reads text of any length exactly, in
-// one pass and in constant memory. An error wraps [ErrSyntax] or [ErrRange].
+// linear time and constant memory. An error wraps [ErrSyntax] or [ErrRange].
 func Parse(text string) (Num, error) {
 	d, ok := scanDecimal(text)
 	if !ok {

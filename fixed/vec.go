@@ -25,7 +25,7 @@ func (v Vec) Neg() Vec { return Vec{v.X.Neg(), v.Y.Neg()} }
 func (v Vec) Abs() Vec { return Vec{v.X.Abs(), v.Y.Abs()} }
 
 // Scale returns v * s.
-func (v Vec) Scale(s Num) Vec { return Vec{v.X.Mul(s), v.Y.Mul(s)} }
+func (v Vec) Scale(s Num) Vec { return scale(Num.Mul, v, s) }
 
 // Div returns v / s.
 func (v Vec) Div(s Num) Vec { return Vec{v.X.Div(s), v.Y.Div(s)} }
@@ -37,10 +37,10 @@ func (v Vec) MulInt(n int) Vec { return Vec{v.X.MulInt(n), v.Y.MulInt(n)} }
 func (v Vec) DivInt(n int) Vec { return Vec{v.X.DivInt(n), v.Y.DivInt(n)} }
 
 // Dot returns v.X*w.X + v.Y*w.Y.
-func (v Vec) Dot(w Vec) Num { return v.X.Mul(w.X).Add(v.Y.Mul(w.Y)) }
+func (v Vec) Dot(w Vec) Num { return dot(Num.Mul, v, w) }
 
 // Cross returns v.X*w.Y - v.Y*w.X, which is positive if w is anticlockwise of v.
-func (v Vec) Cross(w Vec) Num { return v.X.Mul(w.Y).Sub(v.Y.Mul(w.X)) }
+func (v Vec) Cross(w Vec) Num { return cross(Num.Mul, v, w) }
 
 // Perp returns v turned a quarter turn anticlockwise.
 func (v Vec) Perp() Vec { return Vec{v.Y.Neg(), v.X} }
@@ -83,22 +83,51 @@ func (v Vec) Dist(w Vec) Num {
 	return Num{int64(length)}
 }
 
+// ClampLen returns v if it is no longer than maxLen, and otherwise
+// v.Normalize().Scale(maxLen). A negative maxLen counts as 0.
+func (v Vec) ClampLen(maxLen Num) Vec {
+	if checked && maxLen.raw < 0 {
+		panic(negativeLimit.in("ClampLen(%v, %v)", v, maxLen))
+	}
+	maxLen = maxLen.Max(Num{})
+	if hypot(magnitude(v.X.raw), magnitude(v.Y.raw)) <= uint64(maxLen.raw) {
+		return v
+	}
+	return v.Normalize().Scale(maxLen)
+}
+
+// Toward moves v in a straight line toward target by maxStep, and returns
+// target itself once that is in reach. It is v + (target-v).ClampLen(maxStep).
+func (v Vec) Toward(target Vec, maxStep Num) Vec { return v.Add(target.Sub(v).ClampLen(maxStep)) }
+
+// Angle returns the angle from the X axis to v, as [Atan2] does.
+func (v Vec) Angle() Num { return Atan2(v.Y, v.X) }
+
 // Normalize returns the unit vector in the direction of v, each coordinate
 // within 0.51 of a step however long or short v is. The zero vector stays zero.
 func (v Vec) Normalize() Vec {
 	if v.IsZero() {
 		return v
 	}
-	// At 44 bits, rounding the length costs the result under 0.001 of a step.
 	x, y := magnitude(v.X.raw), magnitude(v.Y.raw)
 	shift := bits.LeadingZeros64(x|y) & 63
-	x, y = x<<shift>>20, y<<shift>>20
-	length := hypot(x, y)
+	x, y = x<<shift, y<<shift
+	// At 44 bits, rounding the length costs the result under 0.001 of a step.
+	inverse := quotient(1<<59, hypot(x>>20, y>>20))
+	// A coordinate times the inverse is in Q47.
 	return Vec{
-		Num{withSign((quotient(2*x, length)+1)/2, v.X.raw>>63)},
-		Num{withSign((quotient(2*y, length)+1)/2, v.Y.raw>>63)},
+		Num{withSign((mulHigh(x, inverse)+1<<14)>>15, v.X.raw>>63)},
+		Num{withSign((mulHigh(y, inverse)+1<<14)>>15, v.Y.raw>>63)},
 	}
 }
 
 // String returns the coordinates in the form "(1.5, -2)".
 func (v Vec) String() string { return "(" + v.X.String() + ", " + v.Y.String() + ")" }
+
+// Two calls of Num.Mul exceed the compiler's budget for inlining, but calls of a
+// parameter are counted cheaply and then inlined all the same. So these helpers
+// take it as mul, and their callers compile to straight-line code.
+
+func scale(mul func(a, b Num) Num, v Vec, s Num) Vec { return Vec{mul(v.X, s), mul(v.Y, s)} }
+func dot(mul func(a, b Num) Num, v, w Vec) Num       { return mul(v.X, w.X).Add(mul(v.Y, w.Y)) }
+func cross(mul func(a, b Num) Num, v, w Vec) Num     { return mul(v.X, w.Y).Sub(mul(v.Y, w.X)) }
