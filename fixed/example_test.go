@@ -55,6 +55,29 @@ func ExampleBox() {
 	// Output: true {(-1, -4) (3, 4)}
 }
 
+func ExampleNum_Pow() {
+	fmt.Println(fixed.Int(10).Pow(fixed.Int(9)), fixed.Int(2).Pow(fixed.Half()))
+	// Output: 1000000000 1.4142135624
+}
+
+func ExampleRot() {
+	aim := fixed.RotOf(fixed.HalfPi())
+	fmt.Println(aim.Apply(fixed.V(2, 1)), aim.Angle())
+	// Output: (-1, 2) 1.5707963267
+}
+
+func ExampleRand_Derive() {
+	const loot, weather = 1, 2
+	match := fixed.NewRand(2024, 0)
+
+	// However much weather is drawn, the loot is the same.
+	before := match.Derive(loot)
+	sky := match.Derive(weather)
+	sky.Uint64()
+	fmt.Println(before == match.Derive(loot))
+	// Output: true
+}
+
 func ExampleRand() {
 	random := fixed.NewRand(42, 54)
 	saved := random
