@@ -91,8 +91,8 @@ func TestPowIsExactWhenItCanBe(t *testing.T) {
 	}
 	assert.Equal(t, Epsilon(), Int(2).Pow(Int(-32)))
 	assert.Equal(t, Int(27), Int(81).Pow(Must("0.75")))
-	assert.Equal(t, One(), Int(0).Exp())
-	assert.Equal(t, Num{}, One().Log())
+	same(t, One(), Num{}.Exp())
+	same(t, Num{}, One().Log())
 }
 
 func TestExpTables(t *testing.T) {

@@ -57,13 +57,10 @@ func hypotWide(x, y uint64) uint64 {
 	n := product(x, x).add(product(y, y))
 	fx, fy := float64(x), float64(y)
 	r := uint64(math.Sqrt(fx*fx + fy*fy))
-	// One step of Newton's method never lands below the root's floor, and from
-	// this close it lands at most one above.
+	// From any guess good to 34 bits, one step of Newton's method lands less
+	// than a half above the root. So its floor is the answer or one short.
 	q, _ := bits.Div64(n.hi, n.lo, r)
 	r = r>>1 + q>>1 + r&q&1
-	for n.less(product(r, r)) {
-		r--
-	}
 	if product(r, r+1).less(n) {
 		r++
 	}
