@@ -1,0 +1,156 @@
+//go:build !js
+
+package lobby_test
+
+import (
+	"context"
+	"net"
+	"net/netip"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
+
+	"github.com/retick/retick/internal/signal"
+	"github.com/retick/retick/netpeer"
+	"github.com/retick/retick/netpeer/lobby"
+	"github.com/retick/retick/netpeer/rtc"
+	"github.com/retick/retick/server"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// patience is only ever used up by a test that fails.
+const patience = time.Minute
+
+func config(address string, players int) lobby.Config {
+	return lobby.Config{
+		Server: address, Room: "den", Game: "pong", Players: players,
+		RTC: rtc.Config{Bind: []netip.Addr{netip.MustParseAddr("127.0.0.1")}, ConnectTimeout: patience},
+	}
+}
+
+func serve(t *testing.T, c server.Config) (address string, stop func()) {
+	t.Helper()
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	ctx, cancel := context.WithCancel(context.Background())
+	var serving sync.WaitGroup
+	serving.Go(func() { assert.NoError(t, server.New(c).Serve(ctx, l)) })
+	stop = func() {
+		cancel()
+		serving.Wait()
+	}
+	t.Cleanup(stop)
+	return l.Addr().String(), stop
+}
+
+// A joiner is a Join in progress.
+type joiner struct {
+	cancel func()
+	counts chan int // what Waiting was told
+	done   chan struct{}
+	room   *lobby.Room
+	err    error
+}
+
+// arrive returns once the server has admitted or refused the player.
+func arrive(t *testing.T, c lobby.Config) *joiner {
+	t.Helper()
+	ctx, cancel := context.WithCancel(t.Context())
+	j := &joiner{cancel: cancel, counts: make(chan int, 100), done: make(chan struct{})}
+	admitted := make(chan struct{})
+	admit := sync.OnceFunc(func() { close(admitted) })
+	c.Waiting = func(joined, players int) {
+		assert.Equal(t, c.Players, players)
+		j.counts <- joined
+		admit()
+	}
+	go func() {
+		defer close(j.done)
+		defer admit()
+		defer cancel()
+		j.room, j.err = lobby.Join(ctx, c)
+	}()
+	t.Cleanup(func() {
+		if <-j.done; j.room != nil {
+			assert.NoError(t, j.room.Close())
+		}
+	})
+	<-admitted
+	return j
+}
+
+func (j *joiner) failure() error {
+	<-j.done
+	return j.err
+}
+
+// fill returns the rooms of a whole match, in order of arrival.
+func fill(t *testing.T, c lobby.Config) []*lobby.Room {
+	t.Helper()
+	var joiners []*joiner
+	for range c.Players {
+		joiners = append(joiners, arrive(t, c))
+	}
+	var rooms []*lobby.Room
+	for _, j := range joiners {
+		require.NoError(t, j.failure())
+		rooms = append(rooms, j.room)
+	}
+	return rooms
+}
+
+func nextEvent(t *testing.T, l netpeer.Link) netpeer.Event {
+	t.Helper()
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+		if event, ok := l.Receive(); ok {
+			return event
+		}
+	}
+	require.FailNow(t, "no event arrived")
+	return netpeer.Event{}
+}
+
+// requireMesh checks that each link leads to the seat that it is filed under.
+func requireMesh(t *testing.T, rooms []*lobby.Room) {
+	t.Helper()
+	for _, r := range rooms {
+		require.Len(t, r.Links, len(rooms))
+		require.Nil(t, r.Links[r.Seat])
+		for seat, link := range r.Links {
+			if seat != r.Seat {
+				require.NoError(t, link.SendMessage([]byte{byte(r.Seat), byte(seat)}))
+				link.Flush()
+			}
+		}
+	}
+	for _, r := range rooms {
+		for seat, link := range r.Links {
+			if seat != r.Seat {
+				require.Equal(t, []byte{byte(seat), byte(r.Seat)}, nextEvent(t, link).Data)
+			}
+		}
+	}
+}
+
+// sitMute takes a seat and never connects. It returns once the room is full.
+func sitMute(t *testing.T, c lobby.Config) *websocket.Conn {
+	t.Helper()
+	conn, _, err := websocket.Dial(t.Context(), "ws://"+c.Server+signal.Path, nil) //nolint:bodyclose // Dial closes it
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = conn.CloseNow() })
+	hello := signal.Message{Version: signal.Version, Type: signal.Hello, Room: c.Room, Game: c.Game, Players: c.Players}
+	require.NoError(t, conn.Write(t.Context(), websocket.MessageText, hello.Encode()))
+	for {
+		m, err := signal.Read(t.Context(), conn)
+		require.NoError(t, err)
+		if m.Type == signal.Seated {
+			return conn
+		}
+	}
+}

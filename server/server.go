@@ -1,0 +1,126 @@
+// Package server is where players find each other. It gathers them in named
+// rooms, hands out seats and a seed, and passes on the signals with which they
+// connect to one another. A match's traffic does not pass through it.
+//
+// Package lobby is its client.
+package server
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/retick/retick/internal/signal"
+)
+
+// Config holds a server's settings. Zero stands for the default.
+type Config struct {
+	// Logger is told of rooms and refusals. By default nothing is logged.
+	Logger *slog.Logger
+
+	// MaxConnections is how many players may be connected: 4,096 by default.
+	MaxConnections int
+
+	// MaxRooms is how many rooms may exist: 1,024 by default.
+	MaxRooms int
+
+	// Timeout is how long a client may take to say hello, to take a message or to
+	// answer a ping, and the time between pings: 10 s by default.
+	Timeout time.Duration
+}
+
+// A Server holds rooms, which all its listeners share.
+type Server struct {
+	config      Config
+	rooms       *rooms
+	connections atomic.Int64
+}
+
+// New returns a server. It panics if a setting is negative.
+func New(c Config) *Server {
+	if c.MaxConnections < 0 || c.MaxRooms < 0 || c.Timeout < 0 {
+		panic("server: a limit in Config is negative; use zero for the default")
+	}
+	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	c.MaxConnections = cmp.Or(c.MaxConnections, 4096)
+	c.MaxRooms = cmp.Or(c.MaxRooms, 1024)
+	c.Timeout = cmp.Or(c.Timeout, 10*time.Second)
+	return &Server{config: c, rooms: &rooms{log: c.Logger, limit: c.MaxRooms, byName: map[string]*room{}}}
+}
+
+// spareSockets lets a full server say that it is full, instead of hanging up.
+const spareSockets = 64
+
+// socketKey finds a request's net.Conn in its context.
+type socketKey struct{}
+
+// Serve accepts players until ctx ends or the listener fails. It then closes the
+// listener and every connection, and waits for them. The error is nil if ctx ended.
+func (s *Server) Serve(ctx context.Context, l net.Listener) error {
+	serving, stop := context.WithCancel(ctx)
+	defer stop()
+
+	// http.Server forgets a connection once it is a WebSocket, so each handler
+	// holds this for reading, and Serve takes it for good at the end.
+	var handlers sync.RWMutex
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET "+signal.Path, func(w http.ResponseWriter, r *http.Request) {
+		if handlers.TryRLock() {
+			defer handlers.RUnlock()
+			s.serveSignalling(w, r)
+		}
+	})
+
+	web := &http.Server{
+		Handler:        mux,
+		ReadTimeout:    s.config.Timeout,
+		WriteTimeout:   s.config.Timeout,
+		MaxHeaderBytes: 16 << 10,
+		ErrorLog:       slog.NewLogLogger(s.config.Logger.Handler(), slog.LevelWarn),
+		ConnContext: func(_ context.Context, socket net.Conn) context.Context {
+			return context.WithValue(serving, socketKey{}, socket)
+		},
+	}
+	var closer sync.WaitGroup
+	closer.Go(func() {
+		<-serving.Done()
+		_ = web.Close() // it can only repeat that the listener is closed
+		handlers.Lock()
+	})
+
+	err := web.Serve(limitListener(l, s.config.MaxConnections+spareSockets))
+	stop()
+	closer.Wait()
+	if ctx.Err() == nil {
+		return fmt.Errorf("accepting connections: %w", err)
+	}
+	return nil
+}
+
+func (s *Server) serveSignalling(w http.ResponseWriter, r *http.Request) {
+	conn, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		s.config.Logger.Debug("not a WebSocket", "from", r.RemoteAddr, "error", err)
+		return
+	}
+	conn.SetReadLimit(signal.MaxMessage)
+	socket := r.Context().Value(socketKey{}).(net.Conn)
+	c := newClient(conn, socket, s.config)
+
+	full := s.connections.Add(1) > int64(s.config.MaxConnections)
+	defer s.connections.Add(-1)
+	c.run(r.Context(), func() error {
+		if full {
+			return refuse(signal.Busy, "it has reached its limit of %d connections", s.config.MaxConnections)
+		}
+		return s.converse(r.Context(), c)
+	})
+}

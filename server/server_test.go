@@ -1,0 +1,146 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
+
+	"github.com/retick/retick/internal/signal"
+)
+
+func (s *site) openSocket() net.Conn {
+	socket, err := net.Dial("tcp", s.address)
+	require.NoError(s.t, err)
+	s.t.Cleanup(func() { _ = socket.Close() })
+	require.NoError(s.t, socket.SetDeadline(time.Now().Add(patience)))
+	return socket
+}
+
+func requireHangUp(t *testing.T, socket net.Conn) {
+	t.Helper()
+	_, err := socket.Read(make([]byte, 1))
+	require.ErrorIs(t, err, io.EOF)
+}
+
+func TestSilentClientsAreCutOff(t *testing.T) {
+	t.Parallel()
+	s := start(t, Config{Timeout: time.Second})
+	socket, mute := s.openSocket(), s.visit()
+	s.enter("den", 2) // and never reads again, so it answers no ping
+	mute.expectHangUp()
+	requireHangUp(t, socket)
+	s.awaitEmpty()
+}
+
+func TestAnOversizedMessageEndsTheConnection(t *testing.T) {
+	s := start(t, Config{})
+	v := s.visit()
+	v.say(string(hello("den", 2).Encode()) + strings.Repeat(" ", signal.MaxMessage))
+	v.expectHangUp()
+	s.awaitEmpty()
+}
+
+func TestAClientThatFallsBehindIsCutOffWithoutBlockingTheSender(t *testing.T) {
+	ours, theirs := net.Pipe()
+	require.NoError(t, theirs.SetDeadline(time.Now().Add(patience)))
+	c := newClient(nil, ours, New(Config{}).config)
+	for range maxQueued / 1024 {
+		c.sendEncoded(make([]byte, 1024))
+	}
+	require.False(t, c.dismissed)
+	c.sendEncoded([]byte{1})
+	assert.Empty(t, c.queue)
+	requireHangUp(t, theirs)
+}
+
+func TestConnectionsAreLimited(t *testing.T) {
+	s := start(t, Config{MaxConnections: 1})
+	first := s.enter("den", 3)
+	s.visit().expectRefusal(signal.Busy, "limit of 1 connections")
+	require.NoError(t, first.conn.CloseNow())
+	s.awaitEmpty()
+	s.enter("den", 3)
+}
+
+func TestSocketsAreLimited(t *testing.T) {
+	s := start(t, Config{MaxConnections: 1})
+	for range 2 * spareSockets { // each gives its slot back
+		require.NoError(t, s.visit().conn.CloseNow())
+		s.awaitEmpty()
+	}
+	for range 1 + spareSockets {
+		s.openSocket()
+	}
+	requireHangUp(t, s.openSocket())
+}
+
+func TestRoomsAreLimited(t *testing.T) {
+	s := start(t, Config{MaxRooms: 1})
+	s.enter("den", 3)
+	v := s.visit()
+	v.send(hello("attic", 2))
+	v.expectRefusal(signal.Busy, "limit of 1 rooms")
+	s.enter("den", 3)
+}
+
+func TestAPageFromAnotherSiteIsRefused(t *testing.T) {
+	s := start(t, Config{})
+	options := &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {"https://example.com"}}}
+	_, _, err := websocket.Dial(t.Context(), "ws://"+s.address+signal.Path, options) //nolint:bodyclose // Dial closes it
+	assert.ErrorContains(t, err, "403")
+}
+
+func TestNoGoroutineOutlivesItsPlayer(t *testing.T) {
+	s := start(t, Config{})
+	require.NoError(t, s.visit().conn.CloseNow()) // the server's own goroutines are now running
+	s.awaitEmpty()
+	before := goleak.IgnoreCurrent()
+	for _, v := range append(s.fill("den", 4), s.enter("attic", 2), s.visit()) {
+		require.NoError(t, v.conn.CloseNow())
+	}
+	s.awaitEmpty()
+	goleak.VerifyNone(t, before)
+}
+
+func TestShutdownEndsEveryConnection(t *testing.T) {
+	var log bytes.Buffer
+	s := start(t, Config{Logger: slog.New(slog.NewTextHandler(&log, nil))})
+	socket, visitors := s.openSocket(), []visitor{s.visit(), s.enter("attic", 2)}
+	s.stop()
+	requireHangUp(t, socket)
+	for _, v := range visitors {
+		v.expectHangUp()
+	}
+	assert.Regexp(t, `"room opened" room=attic game=pong players=2\n.*"room closed" room=attic`, log.String())
+}
+
+func TestServeWithAContextThatHasEnded(t *testing.T) {
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	require.NoError(t, New(Config{}).Serve(ctx, l))
+	assert.ErrorIs(t, l.Close(), net.ErrClosed)
+}
+
+func TestServeReportsAFailedListener(t *testing.T) {
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	require.NoError(t, l.Close())
+	assert.ErrorIs(t, New(Config{}).Serve(t.Context(), l), net.ErrClosed)
+}
+
+func TestANegativeLimitPanics(t *testing.T) {
+	assert.Panics(t, func() { New(Config{MaxRooms: -1}) })
+}
