@@ -1,0 +1,185 @@
+package input
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/retick/retick/internal/bitstream"
+)
+
+// ErrMalformed says that what a peer sent cannot be its inputs.
+var ErrMalformed = errors.New("malformed inputs")
+
+// Errors are made ahead, so that a flood of bad packets allocates nothing.
+var (
+	errGarbled = fmt.Errorf("%w: they do not decode", ErrMalformed)
+	errAhead   = fmt.Errorf("%w: they are for frames too far ahead", ErrMalformed)
+	errChanged = fmt.Errorf("%w: they differ from what was sent before", ErrMalformed)
+)
+
+// A run of frames is a string of these codes, each written as that many one bits
+// and, but for the last, a zero. Most frames repeat the one before, and take one bit.
+const (
+	codeRepeat   = iota // a frame with the input of the one before
+	codeChange          // a frame, with the bytes in which its input differs
+	codeCommands        // the commands of the frame that comes next
+	codeEnd
+)
+
+const (
+	codeEndBits    = 3
+	inlineSizeBits = 6
+)
+
+// MinRoom returns the room in bytes with which Append can always send a frame.
+func (f *Format) MinRoom() int {
+	const perChangedByte, framing = 10, 16
+	return (f.wireSize*perChangedByte+framing+7)/8 + maxInline
+}
+
+// Append appends to dst the known frames from first on, as many as fit in room
+// bytes. The receiver must already know every frame before first.
+func (q *Queue) Append(dst []byte, first, room int) []byte {
+	w := bitstream.NewWriter(dst)
+	limit := 8*(len(dst)+room) - codeEndBits
+	previous := q.wire.at(first - 1)
+	for frame := first; frame < q.end; frame++ {
+		mark, next := w, q.wire.at(frame)
+		if commands := q.commands[place(frame)]; commands != nil {
+			writeCommands(&w, commands)
+		}
+		writeChange(&w, previous, next)
+		if w.Len() > limit {
+			w = mark
+			break
+		}
+		previous = next
+	}
+	writeCode(&w, codeEnd)
+	return w.Finish()
+}
+
+func writeCode(w *bitstream.Writer, code uint) { w.Bits(1<<code-1, min(code+1, codeEndBits)) }
+
+func readCode(r *bitstream.Reader) (code int) {
+	for code < codeEnd && r.Bool() {
+		code++
+	}
+	return code
+}
+
+func writeCommands(w *bitstream.Writer, commands []byte) {
+	writeCode(w, codeCommands)
+	w.Bool(len(commands) > maxInline)
+	if len(commands) <= maxInline {
+		w.Bits(uint32(len(commands)-1), inlineSizeBits)
+		for _, b := range commands {
+			w.Bits(uint32(b), 8)
+		}
+	}
+}
+
+// writeChange writes a frame: for each changed byte, how many unchanged ones
+// precede it, its value, and whether another follows.
+func writeChange(w *bitstream.Writer, previous, next []byte) {
+	after := 0 // the last changed byte
+	for i, b := range next {
+		if b == previous[i] {
+			continue
+		}
+		if after == 0 {
+			writeCode(w, codeChange)
+		} else {
+			w.Bool(true)
+		}
+		w.Small(i-after, 0)
+		w.Bits(uint32(b), 8)
+		after = i + 1
+	}
+	w.Bool(false) // no more changes, or with none at all, codeRepeat
+}
+
+func readChange(r *bitstream.Reader, wire []byte) bool {
+	for i, more := 0, true; more; i, more = i+1, r.Bool() {
+		if i += r.Small(0); i >= len(wire) {
+			return false
+		}
+		wire[i] = byte(r.Bits(8))
+	}
+	return true
+}
+
+// Decode reads from the start of src what Append wrote for the frames from first
+// on, which must end by limit. It returns the frame after the last one read, and
+// the rest of src. Nothing becomes known until Commit, so a packet that turns
+// out to be bad further on leaves no trace.
+func (q *Queue) Decode(src []byte, first, limit int) (end int, rest []byte, err error) {
+	q.staged = q.end
+	if first > q.end {
+		return 0, nil, errAhead
+	}
+	r := bitstream.NewReader(src)
+	copy(q.current, q.wire.at(first-1))
+	staged := q.end
+	for end = first; ; end++ {
+		code := readCode(&r)
+		if code == codeEnd || r.Failed() {
+			break
+		}
+		if end >= limit {
+			return 0, nil, errAhead
+		}
+
+		wanted := end == staged
+		if code == codeCommands {
+			wanted = q.readCommands(&r, end, wanted)
+			code = readCode(&r)
+		} else if wanted {
+			q.commands[place(end)] = nil
+		}
+		if code > codeChange || code == codeChange && !readChange(&r, q.current) {
+			return 0, nil, errGarbled
+		}
+
+		if wanted {
+			q.stage(end)
+			staged++
+		} else if end < q.end && !r.Failed() && !bytes.Equal(q.current, q.wire.at(end)) {
+			return 0, nil, errChanged
+		}
+	}
+	rest, ok := r.Finish()
+	if !ok {
+		return 0, nil, errGarbled
+	}
+	q.staged = staged
+	return end, rest, nil
+}
+
+// readCommands reads a frame's commands, keeps them if they are wanted, and
+// reports whether it kept them. Bulk commands may not have arrived yet.
+func (q *Queue) readCommands(r *bitstream.Reader, frame int, wanted bool) (kept bool) {
+	if bulk := r.Bool(); bulk {
+		if wanted {
+			q.commands[place(frame)] = q.bulk[frame]
+		}
+		return wanted && q.bulk[frame] != nil
+	}
+	var commands [maxInline]byte
+	size := int(r.Bits(inlineSizeBits)) + 1
+	for i := range size {
+		commands[i] = byte(r.Bits(8))
+	}
+	if wanted {
+		copy(q.roomForCommands(frame, size), commands[:])
+	}
+	return wanted
+}
+
+func (q *Queue) stage(frame int) {
+	copy(q.wire.at(frame), q.current)
+	if q.format.fromWire != nil {
+		q.format.fromWire(q.packed.at(frame), q.current)
+	}
+}

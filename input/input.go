@@ -1,0 +1,149 @@
+// Package input carries what players give to each step of a game.
+//
+// An input is a plain struct, which [Define] describes. A game written with
+// package sim calls sim.Input instead, and sees little of this package but
+// [Options] and [Seat].
+//
+// Below the game, inputs travel as bytes. A [Seat] holds one player's share of
+// one step. A [Queue] holds a player's inputs over time, predicts those that
+// have not arrived, and encodes them compactly enough that every datagram can
+// repeat all that the peer has not acknowledged.
+package input
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/retick/retick/snapshot"
+)
+
+// Options are a game's choices about its input type. Each is optional. The
+// functions must depend on their arguments alone.
+type Options[I any] struct {
+	// Neutral is the input of a player who does nothing. It fills the frames
+	// before a player's first input, and the seats of absent players.
+	Neutral I
+
+	// Validate maps any input, such as one from a modified client, to a legal
+	// one. It runs on every peer, before any system sees the input.
+	Validate func(I) I
+
+	// Predict guesses an input that has not arrived from the last that has, which
+	// is age frames older (1 or more). By default the last input repeats. A wrong
+	// guess costs a rollback and nothing else.
+	Predict func(last I, age int) I
+
+	// Serializer replaces the packed struct as the form that is sent to peers.
+	Serializer Serializer[I]
+}
+
+// A Serializer gives an input a smaller form for the network. It may lose
+// detail: every peer, the sender too, plays the input as it decodes.
+type Serializer[I any] interface {
+	// Size returns the length in bytes of every encoded input.
+	Size() int
+	// Encode writes in to dst, which holds Size zero bytes.
+	Encode(dst []byte, in I)
+	// Decode reads Size bytes, which may be any bytes at all.
+	Decode(src []byte) I
+}
+
+// A Type reads and writes inputs of type I.
+type Type[I any] struct {
+	layout  snapshot.Layout[I]
+	options Options[I]
+	format  *Format
+}
+
+// A Format is a Type without its Go type: all that a session needs to queue,
+// predict and send inputs.
+type Format struct {
+	neutral  snapshot.Value
+	wireSize int
+	predict  func(guess, last []byte, age int) // nil to repeat the last
+	toWire   func(wire, packed []byte)         // nil to send the packed form
+	fromWire func(packed, wire []byte)
+}
+
+// Define returns the input type I, which must be plain data of at most
+// snapshot.MaxInputBytes.
+func Define[I any](options Options[I]) (*Type[I], error) {
+	layout, err := snapshot.LayoutOf[I]()
+	if err != nil {
+		return nil, err
+	}
+	size := layout.Type().Size()
+	if size > snapshot.MaxInputBytes {
+		return nil, fmt.Errorf("the input has %d bytes, and may have %d: send large or rare things as commands", size, snapshot.MaxInputBytes)
+	}
+
+	t := &Type[I]{layout, options, &Format{neutral: layout.Value(options.Neutral), wireSize: size}}
+	if predict := options.Predict; predict != nil {
+		t.format.predict = func(guess, last []byte, age int) { t.pack(guess, predict(t.unpack(last), age)) }
+	}
+	if options.Serializer != nil {
+		if err := t.useSerializer(options.Serializer); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
+func (t *Type[I]) useSerializer(s Serializer[I]) error {
+	f := t.format
+	if f.wireSize = s.Size(); f.wireSize < 1 || f.wireSize > snapshot.MaxInputBytes {
+		return fmt.Errorf("the serializer's size is %d, not from 1 to %d", f.wireSize, snapshot.MaxInputBytes)
+	}
+	f.toWire = func(wire, packed []byte) {
+		clear(wire)
+		s.Encode(wire, t.unpack(packed))
+	}
+	f.fromWire = func(packed, wire []byte) { t.pack(packed, s.Decode(wire)) }
+
+	wire, back := make([]byte, f.wireSize), f.neutral.Clone()
+	f.toWire(wire, f.neutral.Data)
+	if f.fromWire(back.Data, wire); !bytes.Equal(back.Data, f.neutral.Data) {
+		return errors.New("the serializer turns the neutral input " + f.neutral.String() + " into " + back.String())
+	}
+	return nil
+}
+
+func (t *Type[I]) pack(dst []byte, in I) { t.layout.Pack(dst, &in) }
+
+func (t *Type[I]) unpack(src []byte) (in I) {
+	t.layout.Unpack(&in, src)
+	return in
+}
+
+// Set makes in the seat's input.
+func (t *Type[I]) Set(seat *Seat, in I) { t.pack(seat.Input, in) }
+
+// Get returns the seat's input, validated, or the neutral one if it is absent.
+func (t *Type[I]) Get(seat *Seat) I {
+	switch {
+	case !seat.Present:
+		return t.options.Neutral
+	case t.options.Validate != nil:
+		return t.options.Validate(t.unpack(seat.Input))
+	}
+	return t.unpack(seat.Input)
+}
+
+// Format returns the type as sessions and logs see it.
+func (t *Type[I]) Format() *Format { return t.format }
+
+// Neutral returns the neutral input with its type. The caller must not change it.
+func (f *Format) Neutral() snapshot.Value { return f.neutral }
+
+// WireSize returns the size in bytes of an input as it is sent.
+func (f *Format) WireSize() int { return f.wireSize }
+
+// NewSeats returns n seats that are present, and hold the neutral input.
+func (f *Format) NewSeats(n int) []Seat {
+	seats := make([]Seat, n)
+	for i := range seats {
+		seats[i] = Seat{Input: bytes.Clone(f.neutral.Data), Present: true}
+	}
+	return seats
+}

@@ -1,0 +1,153 @@
+package input
+
+import (
+	"bytes"
+	"fmt"
+)
+
+// QueueFrames is how many consecutive frames a Queue can hold. Its user must
+// keep the frames that it touches within that span.
+const QueueFrames = 1024
+
+// maxInline is the most bytes of commands that travel in datagrams. More than
+// that are bulk, and go once, by reliable message.
+const maxInline = 64
+
+// A Queue holds one seat's inputs and commands, frame by frame. A local seat's
+// queue is filled by Push and sent by Append. A remote seat's is filled by Decode
+// and Commit.
+type Queue struct {
+	format *Format
+	end    int // frames before it are known
+	staged int // frames from end up to it are decoded, but not committed
+	used   int // frames before it have been simulated
+
+	packed   ring
+	wire     ring // the same as packed, unless the format has a serializer
+	guesses  ring // what each frame was last simulated with, while unknown
+	inline   ring // backs small commands; made on first use
+	commands [QueueFrames][]byte
+	bulk     map[int][]byte // arrived ahead of their frames
+	current  []byte         // the input being decoded
+}
+
+// A ring holds size bytes for each frame.
+type ring struct {
+	size int
+	data []byte
+}
+
+func newRing(size int) ring { return ring{size, make([]byte, size*QueueFrames)} }
+
+func (r *ring) at(frame int) []byte {
+	start := place(frame) * r.size
+	return r.data[start : start+r.size : start+r.size]
+}
+
+func place(frame int) int { return frame & (QueueFrames - 1) }
+
+// NewQueue returns an empty queue whose first frame is first.
+func NewQueue(format *Format, first int) *Queue {
+	size := len(format.neutral.Data)
+	q := &Queue{
+		format: format, end: first, staged: first, used: first,
+		packed: newRing(size), guesses: newRing(size), current: make([]byte, format.wireSize),
+	}
+	q.wire = q.packed
+	if format.toWire != nil {
+		q.wire = newRing(format.wireSize)
+	}
+	// Both ends predict and encode the first frame from this one.
+	q.store(first-1, format.neutral.Data)
+	return q
+}
+
+// End returns the first frame whose input is not known.
+func (q *Queue) End() int { return q.end }
+
+// Push adds a copy of the seat's input and commands as frame End. If the
+// commands are bulk it returns them: the caller owes every peer a reliable copy,
+// to be handed to Supply there.
+func (q *Queue) Push(seat *Seat) (bulk []byte) {
+	q.store(q.end, seat.Input)
+	if len(seat.Commands) > maxInline {
+		bulk = bytes.Clone(seat.Commands)
+		q.commands[place(q.end)] = bulk
+	} else {
+		copy(q.roomForCommands(q.end, len(seat.Commands)), seat.Commands)
+	}
+	q.end++
+	return bulk
+}
+
+func (q *Queue) store(frame int, packed []byte) {
+	if q.format.toWire == nil {
+		copy(q.packed.at(frame), packed)
+		return
+	}
+	q.format.toWire(q.wire.at(frame), packed)
+	q.format.fromWire(q.packed.at(frame), q.wire.at(frame))
+}
+
+// roomForCommands gives a frame size bytes of commands, to be filled in.
+func (q *Queue) roomForCommands(frame, size int) []byte {
+	var room []byte
+	if size > 0 {
+		if q.inline.data == nil {
+			q.inline = newRing(maxInline)
+		}
+		room = q.inline.at(frame)[:size]
+	}
+	q.commands[place(frame)] = room
+	return room
+}
+
+// Supply takes a copy of the bulk commands of a frame from End up to limit.
+// Until it has, Decode stops short of that frame.
+func (q *Queue) Supply(frame, limit int, commands []byte) error {
+	switch {
+	case len(commands) <= maxInline || len(commands) > MaxCommandBytes:
+		return fmt.Errorf("%w: %d bytes of bulk commands", ErrMalformed, len(commands))
+	case frame < q.end || frame >= limit || q.bulk[frame] != nil:
+		return fmt.Errorf("%w: commands for frame %d are not expected", ErrMalformed, frame)
+	case q.bulk == nil:
+		q.bulk = map[int][]byte{}
+	}
+	q.bulk[frame] = bytes.Clone(commands)
+	return nil
+}
+
+// Use returns what to simulate a frame with: its input if that is known, and
+// otherwise a prediction, which Commit later checks. Commands are never
+// predicted. The seat shares the queue's memory.
+func (q *Queue) Use(frame int) Seat {
+	q.used = max(q.used, frame+1)
+	if frame < q.end {
+		return Seat{q.packed.at(frame), q.commands[place(frame)], true}
+	}
+	guess, last := q.guesses.at(frame), q.packed.at(q.end-1)
+	if q.format.predict != nil {
+		q.format.predict(guess, last, frame-q.end+1)
+	} else {
+		copy(guess, last)
+	}
+	return Seat{Input: guess, Present: true}
+}
+
+// Commit makes known the frames that the last Decode read. If one of them was
+// simulated with a wrong prediction, it returns the first such frame and true.
+func (q *Queue) Commit() (frame int, mispredicted bool) {
+	for ; q.end < q.staged; q.end++ {
+		if len(q.bulk) > 0 {
+			delete(q.bulk, q.end)
+		}
+		if !mispredicted && q.end < q.used &&
+			(q.commands[place(q.end)] != nil || !bytes.Equal(q.packed.at(q.end), q.guesses.at(q.end))) {
+			frame, mispredicted = q.end, true
+		}
+	}
+	return frame, mispredicted
+}
+
+// Forget frees the commands of a frame that will not be used or sent again.
+func (q *Queue) Forget(frame int) { q.commands[place(frame)] = nil }

@@ -1,0 +1,99 @@
+package snapshot
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A Catalog lists the columns of a state. The zero value is empty and ready. It
+// freezes when its first store is made, and may then be shared by goroutines.
+type Catalog struct {
+	columns []*Place
+
+	freeze  sync.Once
+	frozen  bool
+	schema  Schema
+	encoded []byte // the schema, as every snapshot carries it
+	err     error
+}
+
+// A Place identifies a column of a catalog, whatever its type.
+type Place struct {
+	heading Heading
+	catalog *Catalog
+	packer  *packer
+	number  int // set when the catalog freezes
+}
+
+// Name returns the name of the column.
+func (p *Place) Name() string { return p.heading.Name }
+
+// Rows returns which rows the column has in s.
+func (p *Place) Rows(s *Store) *Rows {
+	if s.catalog != p.catalog {
+		panic(strayColumn{p})
+	}
+	return &s.columns[p.number]
+}
+
+// strayColumn is a type of its own so that panicking with it does not keep Rows
+// from being inlined.
+type strayColumn struct{ place *Place }
+
+func (s strayColumn) Error() string {
+	return s.place.Name() + " belongs to another game: declare it with the rules of this one"
+}
+
+// A Key opens a column of T in any store of its catalog.
+type Key[T any] struct{ *Place }
+
+// Declare adds a column of T to the catalog. T must be plain data.
+func Declare[T any](c *Catalog, name string, role Role) (Key[T], error) {
+	if c.frozen {
+		return Key[T]{}, fmt.Errorf("%s is declared after the first state was made: declare it at package level", name)
+	}
+	layout, err := LayoutOf[T]()
+	if err != nil {
+		return Key[T]{}, err
+	}
+	place := &Place{heading: Heading{name, role, layout.Type()}, catalog: c, packer: layout.packer}
+	if err := place.heading.validate(); err != nil {
+		return Key[T]{}, err
+	}
+	at, taken := slices.BinarySearchFunc(c.columns, name, func(p *Place, name string) int {
+		return strings.Compare(p.Name(), name)
+	})
+	if taken {
+		return Key[T]{}, fmt.Errorf("%s is declared twice: give one of them another name", name)
+	}
+	c.columns = slices.Insert(c.columns, at, place)
+	return Key[T]{place}, nil
+}
+
+// Column opens the column in s.
+func (k Key[T]) Column(s *Store) Column[T] { return Column[T]{k.Rows(s)} }
+
+// Table opens the column in s as a table. It must have RoleTable.
+func (k Key[T]) Table(s *Store) Table[T] { return Table[T]{k.Column(s)} }
+
+// seal numbers the columns, once.
+func (c *Catalog) seal() error {
+	c.freeze.Do(func() {
+		c.frozen = true
+		c.schema = Schema{}
+		for i, place := range c.columns {
+			place.number = i
+			c.schema = append(c.schema, place.heading)
+		}
+		if c.err = c.schema.validate(); c.err == nil {
+			c.encoded, c.err = json.Marshal(c.schema)
+		}
+		if len(c.encoded) > maxSchemaBytes {
+			c.err = fmt.Errorf("%w: the schema takes %d bytes, and may take %d", ErrLimit, len(c.encoded), maxSchemaBytes)
+		}
+	})
+	return c.err
+}

@@ -1,0 +1,160 @@
+package snapshot
+
+import (
+	"fmt"
+	"unsafe"
+)
+
+// Rows is the part of a column that does not depend on its type: which rows are
+// present, and the pages that hold them.
+//
+// An absent row is all zero, so that a block hashes as it lies. The exception is
+// a row removed since the last Sweep.
+type Rows struct {
+	masks []Mask           // by page
+	pages []unsafe.Pointer // nil where a page is empty
+	dirty []bool           // by page: written since it last matched base
+	base  []*savedPage     // by page: what it was last saved as, or loaded from
+	count int
+	span  int // the rows that a page has room for
+
+	// version changes whenever base does, so a slot of the same version holds the
+	// same pages. changed says that some page is dirty.
+	version uint64
+	changed bool
+
+	*Place
+	store      *Store
+	spareLive  []unsafe.Pointer // all zero
+	spareSaved []*savedPage
+}
+
+// Len returns how many rows are present.
+func (r *Rows) Len() int { return r.count }
+
+// Mask returns which rows of a page are present.
+func (r *Rows) Mask(page int) Mask {
+	if uint(page) < uint(len(r.masks)) {
+		return r.masks[page]
+	}
+	return Mask{}
+}
+
+// NextPage returns the first page from page on that may hold a row, or -1.
+func (r *Rows) NextPage(page int) int {
+	for ; page < len(r.pages); page++ {
+		if r.pages[page] != nil {
+			return page
+		}
+	}
+	return -1
+}
+
+// Has reports whether row i is present.
+func (r *Rows) Has(i int) bool {
+	return uint(i)/PageRows < uint(len(r.masks)) && *r.word(i)>>(uint(i)%BlockRows)&1 != 0
+}
+
+// Remove makes row i absent, and reports whether it was present. The row keeps
+// its memory and its value until the store's next Sweep.
+func (r *Rows) Remove(i int) bool {
+	if !r.Has(i) {
+		return false
+	}
+	*r.word(i) &^= 1 << (i % BlockRows)
+	r.count--
+	r.touch(i / PageRows)
+	r.store.removed = append(r.store.removed, removal{r, i})
+	return true
+}
+
+func (r *Rows) touch(page int) { r.dirty[page], r.changed = true, true }
+
+// word returns the mask of the block that holds row i.
+func (r *Rows) word(i int) *uint64 { return &r.masks[uint(i)/PageRows][uint(i)/BlockRows%pageBlocks] }
+
+// insert makes row i present.
+func (r *Rows) insert(i int) {
+	if most := r.heading.Role.maxRows(); uint(i) >= uint(most) {
+		panic(fmt.Errorf("%w: %s has room for %d rows", ErrLimit, r.Name(), most))
+	}
+	page := i / PageRows
+	r.grow(page + 1)
+	if r.pages[page] == nil {
+		if r.store.liveBytes+r.packedPageBytes() > MaxStateBytes {
+			panic(fmt.Errorf("%w: %s would take the state past %d MiB", ErrLimit, r.Name(), MaxStateBytes>>20))
+		}
+		r.openPage(page)
+	}
+	*r.word(i) |= 1 << (i % BlockRows)
+	r.count++
+}
+
+func (r *Rows) grow(pages int) {
+	for len(r.pages) < pages {
+		r.masks = append(r.masks, Mask{})
+		r.pages = append(r.pages, nil)
+		r.dirty = append(r.dirty, false)
+		r.base = append(r.base, nil)
+	}
+}
+
+func (r *Rows) packedPageBytes() int { return r.span * r.packer.size }
+
+func (r *Rows) pageBytes() int { return r.span * r.packer.stride }
+
+// memory returns the bytes of a page that is not empty.
+func (r *Rows) memory(page int) []byte {
+	return unsafe.Slice((*byte)(r.pages[page]), r.pageBytes())
+}
+
+func (r *Rows) openPage(page int) {
+	r.store.liveBytes += r.packedPageBytes()
+	if last := len(r.spareLive) - 1; last >= 0 {
+		r.pages[page], r.spareLive = r.spareLive[last], r.spareLive[:last]
+		return
+	}
+	// Words, not bytes, so that every field is aligned.
+	r.pages[page] = unsafe.Pointer(unsafe.SliceData(make([]uint64, (r.pageBytes()+7)/8)))
+}
+
+// closePage gives up a page that is all zero.
+func (r *Rows) closePage(page int) {
+	r.store.liveBytes -= r.packedPageBytes()
+	r.spareLive = append(r.spareLive, r.pages[page])
+	r.pages[page] = nil
+}
+
+// wipe finishes the removal of row i, unless it has been set again since.
+func (r *Rows) wipe(i int) {
+	if !r.Has(i) {
+		clear(r.memory(i / PageRows)[i%PageRows*r.packer.stride:][:r.packer.stride])
+	}
+}
+
+// A Column is a sparse array of T in a store. Its pointers and slices stay valid
+// until the store's next Sweep, Save or Load.
+type Column[T any] struct{ *Rows }
+
+// Read returns rows i to i+n-1, which must lie in one page, for reading. The
+// page must hold some row. Absent rows may be among them.
+func (c Column[T]) Read(i, n int) []T {
+	return unsafe.Slice((*T)(c.pages[uint(i)/PageRows]), c.span)[uint(i)%PageRows:][:n:n]
+}
+
+// Edit is like Read, but for writing. Only present rows may be written.
+func (c Column[T]) Edit(i, n int) []T {
+	c.touch(int(uint(i) / PageRows))
+	return c.Read(i, n)
+}
+
+// Set makes row i present with value v, and returns it for further writing. It
+// panics with ErrLimit if the column or the store is full.
+func (c Column[T]) Set(i int, v T) *T {
+	if !c.Has(i) {
+		c.insert(i)
+	}
+	row := &c.Edit(i, 1)[0]
+	*row = v
+	return row
+}

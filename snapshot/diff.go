@@ -1,0 +1,106 @@
+package snapshot
+
+import (
+	"bytes"
+	"fmt"
+	"iter"
+	"math/bits"
+	"slices"
+)
+
+// Absent stands in a Difference for a row that one of the states lacks.
+const Absent = "absent"
+
+// A Difference is one place where two states differ.
+type Difference struct {
+	Column Heading
+	Index  int
+	Entity ID     // null for a row of a resource or a table
+	Field  string // empty if the whole row differs, as when one side lacks it
+	A, B   string // the values, readable
+}
+
+// String returns the place and both values, as in "entity 3#7 Body.Pos.X: 1.5 and 2".
+func (d Difference) String() string {
+	place := joinPath(d.Column.Name, d.Field)
+	switch {
+	case d.Entity != ID{}:
+		place = "entity " + d.Entity.String() + " " + place
+	case d.Column.Role == RoleTable:
+		place = joinPath(fmt.Sprintf("%s[%d]", d.Column.Name, d.Index), d.Field)
+	}
+	return place + ": " + d.A + " and " + d.B
+}
+
+// Diff yields the differences in the hashed part of two states, by column, then
+// index, then field. It returns ErrMismatch if their schemas differ.
+func Diff(a, b *Image) (iter.Seq[Difference], error) {
+	if err := compareSchemas(a.schema, b.schema, "in the other state"); err != nil {
+		return nil, err
+	}
+	return func(yield func(Difference) bool) {
+		for c, heading := range a.schema {
+			if heading.Role == RoleCosmetic {
+				continue
+			}
+			var numbers []int
+			for _, either := range slices.Concat(a.columns[c], b.columns[c]) {
+				numbers = append(numbers, either.number)
+			}
+			slices.Sort(numbers)
+			for _, number := range slices.Compact(numbers) {
+				if !diffBlock(a, b, c, number, yield) {
+					return
+				}
+			}
+		}
+	}, nil
+}
+
+func diffBlock(a, b *Image, column, number int, yield func(Difference) bool) bool {
+	heading, blockA, blockB := a.schema[column], a.block(column, number), b.block(column, number)
+	for m := blockA.mask | blockB.mask; m != 0; m &= m - 1 {
+		i := bits.TrailingZeros64(m)
+		rowA, inA := blockA.row(i)
+		rowB, inB := blockB.row(i)
+		if inA && inB && bytes.Equal(rowA, rowB) {
+			continue
+		}
+
+		d := Difference{Column: heading, Index: number*BlockRows + i, A: Absent, B: Absent}
+		valueA, valueB := Value{heading.Type, rowA}, Value{heading.Type, rowB}
+		switch {
+		case !inA:
+			d.Entity, d.B = b.owner(heading, d.Index), valueB.String()
+		case !inB:
+			d.Entity, d.A = a.owner(heading, d.Index), valueA.String()
+		default:
+			d.Entity = a.owner(heading, d.Index)
+			for field, leaves := range differingLeaves(valueA, valueB) {
+				d.Field, d.A, d.B = field, leaves[0].String(), leaves[1].String()
+				if !yield(d) {
+					return false
+				}
+			}
+			continue
+		}
+		if !yield(d) {
+			return false
+		}
+	}
+	return true
+}
+
+// differingLeaves yields the leaves in which two values of one type differ.
+func differingLeaves(a, b Value) iter.Seq2[string, [2]Value] {
+	return func(yield func(string, [2]Value) bool) {
+		rest := b.Data
+		for path, leaf := range a.Leaves() {
+			other := Value{leaf.Type, rest[:len(leaf.Data)]}
+			rest = rest[len(leaf.Data):]
+			if !bytes.Equal(leaf.Data, other.Data) && !yield(path, [2]Value{leaf, other}) {
+				return
+			}
+		}
+	}
+}
