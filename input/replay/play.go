@@ -1,0 +1,137 @@
+package replay
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"sort"
+
+	"github.com/retick/retick/input"
+	"github.com/retick/retick/snapshot"
+)
+
+// ErrDiverged says that a game did not reach the states that a log records. The
+// error is a *Divergence.
+var ErrDiverged = errors.New("the replay diverges")
+
+// A Divergence is the first state whose hash is not the recorded one.
+type Divergence struct {
+	Frame            int
+	Recorded, Played uint64
+}
+
+func (d *Divergence) Error() string {
+	return fmt.Sprintf("%v at frame %d: the hash is %016x, and the log has %016x", ErrDiverged, d.Frame, d.Played, d.Recorded)
+}
+
+// Unwrap returns ErrDiverged.
+func (d *Divergence) Unwrap() error { return ErrDiverged }
+
+// A Game is what a log is played on; a *sim.World is one. Playing uses its slot 0.
+type Game interface {
+	Manifest() snapshot.Manifest
+	Frame() int
+	Advance(seats []input.Seat)
+	Save(slot int) error
+	Load(slot int)
+	Hash(slot int) uint64
+	Decode(slot int, data []byte) error
+}
+
+const playSlot = 0
+
+// Verify plays the whole log on a game that is fresh from the log's manifest, and
+// compares the hash of every state, then the result. It returns the hash of the
+// last state that it reached, which stays the game's live state.
+//
+// A game of another version, schema, setup or asset is refused with
+// snapshot.ErrMismatch, before any step.
+func (l *Log) Verify(game Game) (hash uint64, err error) {
+	if err := l.compare(game); err != nil {
+		return 0, err
+	}
+	if l.header.FromSnapshot {
+		if err := l.load(game, l.keyframes[0]); err != nil {
+			return 0, err
+		}
+	}
+	if hash, err = expect(game, l.First, l.FirstHash); err != nil {
+		return hash, err
+	}
+	for step, err := range l.Steps(l.First) {
+		if err != nil {
+			return hash, err
+		}
+		game.Advance(step.Seats)
+		if hash, err = expect(game, step.Frame+1, step.Hash); err != nil {
+			return hash, err
+		}
+	}
+	if ender, ok := game.(interface{ Result() snapshot.Value }); ok && l.Finished {
+		if !bytes.Equal(ender.Result().Data, l.Result.Data) {
+			return hash, fmt.Errorf("%w: its result is not that of its last state", ErrDamaged)
+		}
+	}
+	return hash, nil
+}
+
+// Seek makes a state of the log the game's live state. It plays on from the
+// nearest keyframe, or from the live state if that is nearer, which must then be
+// a state of this match.
+func (l *Log) Seek(game Game, frame int) error {
+	if frame < l.First || frame > l.Last {
+		return fmt.Errorf("the log holds frames %d to %d, not %d", l.First, l.Last, frame)
+	}
+	if err := l.compare(game); err != nil {
+		return err
+	}
+	before := sort.Search(len(l.keyframes), func(i int) bool { return l.keyframes[i].frame > frame })
+	at := game.Frame()
+	if before > 0 && (at > frame || at <= l.keyframes[before-1].frame) {
+		keyframe := l.keyframes[before-1]
+		if err := l.load(game, keyframe); err != nil {
+			return err
+		}
+		at = keyframe.frame
+	}
+	if at > frame {
+		return fmt.Errorf("the log has no keyframe by which to go back to frame %d: use a fresh game", frame)
+	}
+
+	for step, err := range l.Steps(at) {
+		if err != nil || step.Frame == frame {
+			return err
+		}
+		if game.Advance(step.Seats); step.Frame+1 == frame {
+			_, err := expect(game, frame, step.Hash)
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Log) compare(game Game) error { return game.Manifest().Compare(l.Manifest, "in the log") }
+
+func (l *Log) load(game Game, keyframe chunk) error {
+	state, err := l.unpack(keyframe, nil)
+	if err == nil {
+		err = game.Decode(playSlot, state)
+	}
+	if err != nil {
+		return keyframe.fault(err)
+	}
+	game.Load(playSlot)
+	return nil
+}
+
+// expect hashes the live state, which should be the recorded state of frame.
+func expect(game Game, frame int, recorded uint64) (uint64, error) {
+	if err := game.Save(playSlot); err != nil {
+		return 0, err
+	}
+	hash := game.Hash(playSlot)
+	if hash != recorded {
+		return hash, &Divergence{frame, recorded, hash}
+	}
+	return hash, nil
+}

@@ -1,0 +1,51 @@
+package session
+
+import (
+	"github.com/retick/retick/input"
+	"github.com/retick/retick/snapshot"
+)
+
+// A Game is a deterministic simulation with one live state, and saved states in
+// slots. The session numbers slots from 0, and uses as few as it can.
+type Game interface {
+	// Manifest lists what every peer must have in common.
+	Manifest() snapshot.Manifest
+	// Input describes what each seat gives to a step.
+	Input() *input.Format
+	// Frame returns the number of the live state.
+	Frame() int
+
+	// Advance takes one step. It must neither change nor keep seats.
+	Advance(seats []input.Seat)
+	// Save copies the live state to a slot. An error ends the session.
+	Save(slot int) error
+	// Load makes the state in a slot the live state.
+	Load(slot int)
+	// Hash returns a hash of the state in a slot, the same on every platform.
+	Hash(slot int) uint64
+
+	// Encode returns the state in a slot as bytes that another process can read.
+	Encode(slot int) []byte
+	// Decode puts what Encode returned in a slot.
+	Decode(slot int, data []byte) error
+}
+
+// An Ender is a Game that can end by its own rules.
+type Ender interface {
+	// Ended reports whether the match is over in the live state.
+	Ended() bool
+	// Result returns the outcome in the live state. Its Type may be nil.
+	Result() snapshot.Value
+}
+
+// A Recorder is told of each state as it becomes final; a *replay.Writer is one.
+// The slots and seats that it is given last only for the call. A recorder keeps
+// its errors to itself, so that a full disk does not end a match.
+type Recorder interface {
+	// Begin gives the first state.
+	Begin(frame int, hash uint64, slot int)
+	// Record gives the inputs of the next step, and the state that they led to.
+	Record(seats []input.Seat, hash uint64, slot int)
+	// Finish says that the state last given is the last of the match.
+	Finish(result snapshot.Value)
+}
