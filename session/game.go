@@ -42,7 +42,7 @@ type Ender interface {
 // The slots and seats that it is given last only for the call. A recorder keeps
 // its errors to itself, so that a full disk does not end a match.
 type Recorder interface {
-	// Begin gives the first state.
+	// Begin gives the first state, once the handshake has succeeded.
 	Begin(frame int, hash uint64, slot int)
 	// Record gives the inputs of the next step, and the state that they led to.
 	Record(seats []input.Seat, hash uint64, slot int)

@@ -102,5 +102,8 @@ func (s *Session) startIfReady() {
 	if s.ready && !slices.ContainsFunc(s.peers, behind) {
 		s.enter(Running, Event{Kind: MatchStarted, Frame: s.first})
 		s.rest()
+		if recorder, first := s.config.Recorder, s.at(s.first); recorder != nil {
+			recorder.Begin(s.first, first.hash, first.slot)
+		}
 	}
 }

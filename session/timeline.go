@@ -71,9 +71,6 @@ func (s *Session) begin(first, last int) error {
 	if s.ender != nil && s.ender.Ended() {
 		s.last = first
 	}
-	if s.config.Recorder != nil {
-		s.config.Recorder.Begin(first, state.hash, state.slot)
-	}
 	return nil
 }
 

@@ -3,7 +3,6 @@ package replay
 import (
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -146,14 +145,12 @@ func appendSeat(dst []byte, seat *input.Seat) []byte {
 func (w *Writer) Finish(result snapshot.Value) { w.end = end{true, result.Data} }
 
 // Close ends the log, whether or not the match finished. It does not close out.
+// A writer that was never begun writes nothing.
 func (w *Writer) Close() error {
-	if w.closed {
+	if w.closed || !w.begun {
 		return w.err
 	}
 	w.closed = true
-	if !w.begun && w.err == nil {
-		w.err = errors.New("the log is closed before it was begun")
-	}
 	w.flush()
 	payload, err := json.Marshal(w.end)
 	if w.err == nil {

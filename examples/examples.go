@@ -1,0 +1,17 @@
+// Package examples lists the example games. Each is a package below this one,
+// written on the public API alone.
+package examples
+
+import (
+	"github.com/retick/retick/examples/arena"
+	"github.com/retick/retick/examples/meadow"
+	"github.com/retick/retick/examples/pong"
+	"github.com/retick/retick/examples/swarm"
+	"github.com/retick/retick/examples/tally"
+	"github.com/retick/retick/sim"
+)
+
+// Games returns every example game, arena first.
+func Games() []*sim.Game {
+	return []*sim.Game{arena.Game, pong.Game, tally.Game, swarm.Game, meadow.Game}
+}

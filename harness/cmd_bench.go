@@ -1,0 +1,60 @@
+package harness
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+)
+
+func benchCommand(games catalogue) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "bench",
+		Short: "Time step, save, restore, hash and the worst frame",
+		Long: `Time step, save, restore, hash and the worst frame.
+
+The worst frame is a rollback of 8 frames and then the new one: 1 restore, and 9
+steps, saves and hashes. Times are medians, by default over 900 frames of 2 bots.`,
+		Example: "  retick bench --players 4",
+		Args:    cobra.NoArgs,
+	}
+	flags := addScenarioFlags(cmd, games, "game", "players", "frames", "seed")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		scenario := DefaultScenario()
+		scenario.Frames = 900
+		game, err := flags.apply(&scenario)
+		if err != nil {
+			return err
+		}
+		progress, erase := showProgress(cmd, "timing", scenario.Frames)
+		report, err := runBench(cmd.Context(), game, scenario, progress)
+		erase()
+		if errors.Is(err, errInterrupted) {
+			return exitStatus(exitFailed)
+		} else if err != nil {
+			return err
+		}
+		return conclude(cmd, report, exitOK)
+	}
+	return cmd
+}
+
+func (r *benchReport) summarize(out io.Writer) {
+	fmt.Fprintf(out, "%s: %d entities, %d bytes of state\n\n", r.Game, r.Entities, r.StateBytes)
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	line := func(what string, ns float64, remark string, args ...any) {
+		fmt.Fprintf(table, "%s\t%10.3f µs\t%s\n", what, ns/1000, fmt.Sprintf(remark, args...))
+	}
+	line("step", r.Step, "")
+	line("save", r.Save, "%.3f of a bare copy", r.Save/r.Copy)
+	line("restore", r.Restore, "%.3f of a bare copy", r.Restore/r.Copy)
+	line("hash", r.Hash, "%.3f of a bare xxhash", r.Hash/r.XXHash)
+	line("worst frame", r.WorstFrame, "1 restore; 9 steps, saves and hashes")
+	line("session tick", r.SessionTick, "with bot and link; %.4f allocations", r.Allocations)
+	line("bare copy", r.Copy, "of the whole state")
+	line("bare xxhash", r.XXHash, "of the whole state")
+	_ = table.Flush()
+	fmt.Fprintf(out, "\niteration, in ns an entity: %.2f over plain slices, %.2f by runs, %.2f by entity\n", r.Slices, r.Runs, r.ByEntity)
+}

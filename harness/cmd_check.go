@@ -1,0 +1,97 @@
+package harness
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+)
+
+func checkCommand(games catalogue) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check [SCENARIO.toml]",
+		Short: "Play a match of bots over a simulated network, and compare the peers",
+		Long: `Play a match of bots over a simulated network, and compare the peers.
+
+Without a file it is 4 players for 3,600 frames, at a round trip of 100 ms and
+5% loss. A file starts from 2 players and a clean link. Flags win over the file.`,
+		Example: "  retick check --players 3 --rtt 200ms --loss 10%",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	flags, record := addScenarioFlags(cmd, games), addRecordingFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		scenario := DefaultScenario()
+		if len(args) == 0 {
+			scenario.Net.Loss = 0.05
+		} else if scenario, err = readScenario(args[0]); err != nil {
+			return err
+		}
+		game, err := flags.apply(&scenario)
+		if err != nil {
+			return err
+		}
+		if len(args) == 0 && scenario.Players == 0 {
+			scenario.Players = playersNear(game, 4)
+		}
+
+		if err := record.open(); err != nil {
+			return err
+		}
+		progress, erase := showProgress(cmd, "playing", scenario.Frames)
+		report, err := check(cmd.Context(), game, scenario, record.options(), progress)
+		erase()
+		if err == nil {
+			_, err = record.Write(report.Log)
+		}
+		if err := errors.Join(err, record.close()); err != nil {
+			return err
+		}
+		net := scenario.Net
+		title := fmt.Sprintf("%s, seed %d, round trip %v, %.4g%% loss", game.Name(), scenario.Seed, 2*net.Delay, 100*net.Loss)
+		return conclude(cmd, titledReport{report, title}, exitCode(len(report.Failures) == 0))
+	}
+	return cmd
+}
+
+type titledReport struct {
+	*Report
+	title string
+}
+
+func (r titledReport) summarize(out io.Writer) {
+	fmt.Fprintf(out, "%s\n\n", r.title)
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "peer\tstate\tframe\thash\trollbacks\tmean\tmax\tstalled\tbytes/s")
+	for _, p := range r.Peers {
+		fmt.Fprintf(table, "%d\t%s\t%d\t%v\t%d\t%.1f\t%d\t%.2f%%\t%.0f\n",
+			p.Peer, p.State, p.Frame, p.Hash, p.Rollbacks, p.MeanRollback, p.MaxRollback, 100*p.stalledShare(), p.BytesPerSecond)
+	}
+	_ = table.Flush()
+	fmt.Fprintln(out)
+
+	for _, p := range r.Peers {
+		if p.Error != "" {
+			fmt.Fprintf(out, "peer %d: %s\n", p.Peer, p.Error)
+		}
+	}
+	if r.Corrupted != nil {
+		fmt.Fprintf(out, "corrupted: %v\n", r.Corrupted)
+	}
+	if r.Result != "" {
+		fmt.Fprintf(out, "result: %s\n", r.Result)
+	}
+	for _, failure := range r.Failures {
+		fmt.Fprintf(out, "FAILED: %s\n", failure)
+	}
+	switch {
+	case len(r.Failures) > 0:
+	case r.OK:
+		fmt.Fprintf(out, "ok: the peers and an offline replay agree on %v after %d frames\n", r.Hash, r.Frames)
+	case r.Desync != nil:
+		fmt.Fprintf(out, "as expected: the peers desynced at %v\n", r.Desync)
+	default:
+		fmt.Fprintln(out, "as expected: no peer finished")
+	}
+}

@@ -1,0 +1,127 @@
+package harness
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/sim"
+)
+
+// The exit codes of every command.
+const (
+	exitOK     = 0
+	exitFailed = 1 // the thing checked failed
+	exitUsage  = 2 // bad usage, or a file that cannot be read
+)
+
+// An exitStatus ends a command that has already said all there is to say.
+type exitStatus int
+
+func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// Main runs the command line for the games, of which the first is the default,
+// and exits.
+func Main(games ...*sim.Game) {
+	os.Exit(Execute(context.Background(), Command(filepath.Base(os.Args[0]), games...)))
+}
+
+// Command returns the command that Main runs, for a program that adds its own
+// subcommands to it. Run it with Execute.
+func Command(name string, games ...*sim.Game) *cobra.Command {
+	if len(games) == 0 {
+		panic("harness: there is no game: pass at least one")
+	}
+	root := &cobra.Command{
+		Use:           name,
+		Short:         "Test, play, replay and time deterministic games",
+		Long:          "Test, play, replay and time deterministic games: " + catalogue(games).names() + ".",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.PersistentFlags().Bool("json", false, "print the result as one JSON object")
+	root.AddCommand(checkCommand(games), syncTestCommand(games), replayCommand(games), benchCommand(games), peerCommand(games))
+	for _, sub := range root.Commands() {
+		sub.Example = strings.ReplaceAll(sub.Example, "retick ", name+" ")
+	}
+	return root
+}
+
+// Execute runs a command, and returns the exit code: 0 if all is well, 1 if the
+// thing checked failed, and 2 for any other error. An interrupt cancels the
+// command's context, so that it can close its files; a second one kills it.
+func Execute(ctx context.Context, root *cobra.Command) (code int) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	defer func() {
+		if cause := recover(); cause != nil {
+			fmt.Fprintf(root.ErrOrStderr(), "panic: %v\n\n%s", cause, debug.Stack())
+			code = exitFailed
+		}
+	}()
+
+	err := root.ExecuteContext(ctx)
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	if err != nil {
+		fmt.Fprintf(root.ErrOrStderr(), "%s: %v\n", root.Name(), err)
+		return exitUsage
+	}
+	return exitOK
+}
+
+// A summarizer is a command's result, which can also be printed as JSON.
+type summarizer interface{ summarize(out io.Writer) }
+
+// conclude prints a command's result, and ends the command with an exit code.
+func conclude(cmd *cobra.Command, result summarizer, code int) error {
+	if asJSON, _ := cmd.Flags().GetBool("json"); !asJSON {
+		result.summarize(cmd.OutOrStdout())
+	} else if err := json.NewEncoder(cmd.OutOrStdout()).Encode(result); err != nil {
+		return err
+	}
+	if code != exitOK {
+		return exitStatus(code)
+	}
+	return nil
+}
+
+func exitCode(ok bool) int {
+	if ok {
+		return exitOK
+	}
+	return exitFailed
+}
+
+// A catalogue is the games that a command knows.
+type catalogue []*sim.Game
+
+// find returns the named game, or the first if name is empty.
+func (c catalogue) find(name string) (*sim.Game, error) {
+	i := slices.IndexFunc(c, func(g *sim.Game) bool { return name == "" || strings.EqualFold(g.Name(), name) })
+	if i < 0 {
+		return nil, fmt.Errorf("there is no game %q here, only %s", name, c.names())
+	}
+	return c[i], nil
+}
+
+func (c catalogue) names() string {
+	var names []string
+	for _, game := range c {
+		names = append(names, game.Name())
+	}
+	return strings.Join(names, ", ")
+}

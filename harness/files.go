@@ -1,0 +1,89 @@
+package harness
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/retick/retick/input/replay"
+)
+
+// findLogs replaces each folder among paths with the logs below it.
+func findLogs(paths []string) (files []string, err error) {
+	for _, root := range paths {
+		if info, err := os.Stat(root); err != nil || !info.IsDir() {
+			files = append(files, root)
+			continue
+		}
+		before := len(files)
+		err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+			if path := filepath.Join(root, name); err == nil && !entry.IsDir() && isLog(path) {
+				files = append(files, path)
+			}
+			return err
+		})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", root, err)
+		}
+		if len(files) == before {
+			return nil, fmt.Errorf("there are no logs in %s", root)
+		}
+	}
+	return files, nil
+}
+
+// isLog reports whether a file is named like a log, or begins like one.
+func isLog(path string) bool {
+	if strings.EqualFold(filepath.Ext(path), replay.Extension) {
+		return true
+	}
+	err := withFile(path, func(file *os.File, size int64) error {
+		const beginning = 16
+		_, err := replay.Open(file, min(size, beginning))
+		return err
+	})
+	return errors.Is(err, replay.ErrTruncated) || errors.Is(err, replay.ErrNewer)
+}
+
+func withFile(path string, use func(file *os.File, size int64) error) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() {
+		return errors.New("it is not a regular file")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	return use(file, info.Size())
+}
+
+// replaceFile gives a file new content, or leaves it as it was.
+func replaceFile(path string, data []byte) error {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	temporary, err := os.CreateTemp(filepath.Dir(path), ".retick-*")
+	if err != nil {
+		return err
+	}
+	_, err = temporary.Write(data)
+	if err = errors.Join(err, temporary.Chmod(info.Mode()), temporary.Sync(), temporary.Close()); err == nil {
+		err = os.Rename(temporary.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(temporary.Name()))
+	}
+	return nil
+}

@@ -1,0 +1,67 @@
+package harness
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/sim"
+)
+
+// scenarioFlags are the keys of a scenario that a command takes as flags.
+type scenarioFlags struct {
+	cmd      *cobra.Command
+	games    catalogue
+	settings []setting[Scenario]
+	setup    []string
+}
+
+// addScenarioFlags gives a command --set, and a flag for each of keys. With no
+// keys, it gives it all of them.
+func addScenarioFlags(cmd *cobra.Command, games catalogue, keys ...string) *scenarioFlags {
+	f := &scenarioFlags{cmd: cmd, games: games}
+	cmd.Flags().SortFlags = false
+	for _, s := range slices.Concat(matchSettings, netSettings) {
+		if len(keys) > 0 && !slices.Contains(keys, s.key) {
+			continue
+		}
+		f.settings = append(f.settings, s)
+		if flag := cmd.Flags().VarPF(&textFlag{kind: s.kind}, s.key, "", s.help); s.kind == "bool" {
+			flag.NoOptDefVal = "true"
+		}
+	}
+	cmd.Flags().StringArrayVar(&f.setup, "set", nil, "set `FIELD=VALUE` in the game's setup; may be repeated")
+	return f
+}
+
+// apply changes a scenario by the flags that were given, and returns its game.
+func (f *scenarioFlags) apply(to *Scenario) (*sim.Game, error) {
+	for _, s := range f.settings {
+		if flag := f.cmd.Flags().Lookup(s.key); flag.Changed {
+			if err := s.apply(to, "--"+s.key, flag.Value.String()); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, assignment := range f.setup {
+		path, value, ok := strings.Cut(assignment, "=")
+		if !ok {
+			return nil, fmt.Errorf("--set wants FIELD=VALUE, not %q", assignment)
+		}
+		to.Setup = append(to.Setup, Assignment{path, value})
+	}
+	return f.games.find(to.Game)
+}
+
+// A textFlag keeps what was typed, to be applied after the scenario file is read.
+type textFlag struct{ kind, text string }
+
+func (f *textFlag) String() string { return f.text }
+func (f *textFlag) Type() string   { return f.kind }
+
+func (f *textFlag) Set(text string) error {
+	f.text = text
+	return nil
+}

@@ -1,0 +1,178 @@
+package harness
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/retick/retick/session"
+	"github.com/retick/retick/snapshot"
+)
+
+// A setting is one key of a T. Files and flags both give its value as text, so
+// they accept the same forms and get the same messages.
+type setting[T any] struct {
+	key  string
+	kind string // of value, for a flag's help
+	help string
+	set  func(to *T, text string) error // the error says what form is wanted
+}
+
+func (s setting[T]) apply(to *T, name, text string) error {
+	if err := s.set(to, strings.TrimSpace(text)); err != nil {
+		return fmt.Errorf("%s wants %w, not %q", name, err, text)
+	}
+	return nil
+}
+
+func findSetting[T any](settings []setting[T], key string) (setting[T], bool) {
+	i := slices.IndexFunc(settings, func(s setting[T]) bool { return s.key == key })
+	if i < 0 {
+		return setting[T]{}, false
+	}
+	return settings[i], true
+}
+
+var matchSettings = []setting[Scenario]{
+	{"game", "NAME", "the game to play", func(s *Scenario, text string) error {
+		s.Game = text
+		return nil
+	}},
+	{"model", "NAME", "the network model", func(_ *Scenario, text string) error { return only("rollback", text) }},
+	{"players", "N", "the number of players", func(s *Scenario, text string) error {
+		return whole(&s.Players, text, 1, snapshot.MaxSeats)
+	}},
+	{"spectators", "N", "the number of spectators", func(_ *Scenario, text string) error { return only("0", text) }},
+	{"frames", "N", "the length of the match", func(s *Scenario, text string) error {
+		return whole(&s.Frames, text, 1, maxFrames)
+	}},
+	{"seed", "N", "the seed of all that is random", func(s *Scenario, text string) (err error) {
+		if s.Seed, err = strconv.ParseUint(text, 10, 64); err != nil {
+			return errors.New("a whole number, 0 or more")
+		}
+		return nil
+	}},
+	{"window", "N", "the deepest rollback, in frames; 0 is lockstep", func(s *Scenario, text string) error {
+		return whole(&s.Window, text, 0, session.MaxWindow)
+	}},
+	{"delay", "N", "the input delay, in frames", func(s *Scenario, text string) error {
+		return whole(&s.Delay, text, 0, session.MaxDelay)
+	}},
+	{"timeout", "TIME", "the silence after which a peer is given up", func(s *Scenario, text string) error {
+		return duration(&s.Timeout, text, time.Millisecond, session.MaxTimeout)
+	}},
+	{"recover", "bool", "play on after a desync", func(_ *Scenario, text string) error { return only("false", text) }},
+}
+
+var netSettings = []setting[Scenario]{
+	{"rtt", "TIME", "the round trip", func(s *Scenario, text string) error {
+		err := duration(&s.Net.Delay, text, 0, time.Minute)
+		s.Net.Delay /= 2
+		return err
+	}},
+	{"jitter", "TIME", "plus or minus, each way", func(s *Scenario, text string) error {
+		return duration(&s.Net.Jitter, text, 0, time.Minute)
+	}},
+	{"loss", "SHARE", "of datagrams lost, each way", func(s *Scenario, text string) error {
+		return share(&s.Net.Loss, text)
+	}},
+	{"burst", "N", "the mean length of a run of losses", func(s *Scenario, text string) error {
+		return number(&s.Net.Burst, text, 1, 1000)
+	}},
+	{"duplicate", "SHARE", "of datagrams that arrive twice", func(s *Scenario, text string) error {
+		return share(&s.Net.Duplicate, text)
+	}},
+	{"reorder", "SHARE", "of datagrams that later ones overtake", func(s *Scenario, text string) error {
+		return share(&s.Net.Reorder, text)
+	}},
+}
+
+var faultSettings = []setting[Fault]{
+	{key: "at", set: func(f *Fault, text string) error { return whole(&f.At, text, 0, maxFrames) }},
+	{key: "do", set: func(f *Fault, text string) error {
+		f.Do = Action(strings.ToLower(text))
+		return nil
+	}},
+	{key: "peer", set: func(f *Fault, text string) error { return whole(&f.Peer, text, 0, snapshot.MaxSeats) }},
+	{key: "to", set: func(f *Fault, text string) error {
+		f.To = new(int)
+		return whole(f.To, text, 0, snapshot.MaxSeats)
+	}},
+	{key: "for", set: func(f *Fault, text string) error { return duration(&f.For, text, time.Millisecond, time.Hour) }},
+	{key: "value", set: func(f *Fault, text string) error { return number(&f.Value, strings.TrimSuffix(text, "%"), -50, 100) }},
+}
+
+var expectSettings = []setting[Expect]{
+	{key: "finished", set: func(e *Expect, text string) error {
+		e.Finished = []int{}
+		for item := range strings.FieldsSeq(strings.Trim(text, "[]")) {
+			peer, err := strconv.Atoi(item)
+			if err != nil {
+				return errors.New("a list of peers, such as [0, 1]")
+			}
+			e.Finished = append(e.Finished, peer)
+		}
+		return nil
+	}},
+	{key: "desync", set: func(e *Expect, text string) error {
+		truth, err := strconv.ParseBool(text)
+		if e.Desync = &truth; err != nil {
+			return errors.New("true or false")
+		}
+		return nil
+	}},
+	{key: "max_stalled", set: func(e *Expect, text string) error {
+		e.MaxStalled = new(float64)
+		return share(e.MaxStalled, text)
+	}},
+	{key: "max_rollback_gap", set: func(e *Expect, text string) error {
+		e.MaxRollbackGap = new(float64)
+		return number(e.MaxRollbackGap, text, 0, session.MaxWindow)
+	}},
+}
+
+func only(supported, text string) error {
+	if !strings.EqualFold(text, supported) {
+		return errors.New(supported + ", which is all that this version supports")
+	}
+	return nil
+}
+
+func whole(to *int, text string, least, most int) (err error) {
+	if *to, err = strconv.Atoi(text); err != nil || *to < least || *to > most {
+		return fmt.Errorf("a whole number from %d to %d", least, most)
+	}
+	return nil
+}
+
+func number(to *float64, text string, least, most float64) (err error) {
+	if *to, err = strconv.ParseFloat(text, 64); err != nil || math.IsNaN(*to) || *to < least || *to > most {
+		return fmt.Errorf("a number from %v to %v", least, most)
+	}
+	return nil
+}
+
+func share(to *float64, text string) error {
+	if percent, ok := strings.CutSuffix(text, "%"); ok {
+		// Moving the point in the text gives "7%" the very bits of 0.07.
+		text = strings.TrimSpace(percent) + "e-2"
+	}
+	if number(to, text, 0, 1) != nil {
+		return errors.New(`a share from 0 to 1, such as 0.1, or a percentage, such as "10%"`)
+	}
+	return nil
+}
+
+func duration(to *time.Duration, text string, least, most time.Duration) (err error) {
+	if *to, err = time.ParseDuration(strings.Join(strings.Fields(text), "")); err != nil {
+		return errors.New(`a time with its unit, such as "100ms" or "2s"`)
+	}
+	if *to < least || *to > most {
+		return fmt.Errorf("a time from %v to %v", least, most)
+	}
+	return nil
+}
