@@ -9,7 +9,8 @@
 // are written in milliseconds and counted in steps, so the game plays at any tick
 // rate from 20 up.
 //
-// Read state.go for the data, then follow the systems that Game lists.
+// To learn from it, read the data in state.go, class.go and stage.go, then the
+// systems in control.go, motion.go, combat.go, match.go and pickup.go.
 package arena
 
 import (
@@ -26,12 +27,11 @@ var Game = &sim.Game{
 	Accept: accept,
 	Start:  start,
 	Systems: []sim.System{
-		switchClasses, respawn, // match.go
-		control,                    // control.go
-		moveBodies,                 // motion.go
-		swing, flyShots, applyHits, // combat.go
-		knockOut, crownWinner, // match.go
-		dropPickups, collectPickups, // pickup.go
+		switchClasses, respawn,
+		control, moveBodies,
+		swing, flyShots, applyHits,
+		knockOut, crownWinner,
+		dropPickups, collectPickups,
 	},
 	Bot:        play,
 	Invariants: []func(sim.View) error{oneFighterPerSeat, fightersAreSound, bodiesRespectTheStage},

@@ -59,7 +59,7 @@ func (m *mind) decide() Input {
 	soon := m.body.Pos
 	soon.X = soon.X.Add(m.body.Vel.X.Mul(foresight))
 	grounded := Grounded.Has(m.Bot, m.self)
-	if !grounded && !m.stage.hasFloorUnder(soon) {
+	if !grounded && (!m.stage.hasFloorUnder(soon) || !m.stage.hasFloorUnder(m.body.Pos)) {
 		return m.getBack(soon)
 	}
 
@@ -83,17 +83,21 @@ func (m *mind) decide() Input {
 	return in
 }
 
-// getBack heads for the nearest platform, and saves the second jump until it falls.
+// getBack heads for the easiest platform, and saves the second jump until it is
+// about to sink past it.
 func (m *mind) getBack(soon fixed.Vec) Input {
-	var haven fixed.Vec
-	nearest := fixed.MaxNum()
+	feet := m.body.Box().Min.Y
+	var haven fixed.Box
+	least := fixed.MaxNum()
 	for _, p := range m.stage.Platforms {
-		if d := distance(soon, p.Box.Clamp(soon)); d.Less(nearest) {
-			nearest, haven = d, p.Box.Center()
+		across := p.Box.Clamp(soon).X.Sub(soon.X).Abs()
+		up := p.Box.Max.Y.Sub(feet).Add(sameLevel).Max(fixed.Num{})
+		if effort := across.Add(up.MulInt(2)); effort.Less(least) {
+			least, haven = effort, p.Box
 		}
 	}
-	in := Input{Move: int8(haven.X.Cmp(m.body.Pos.X))}
-	if m.body.Vel.Y.Sign() < 0 {
+	in := Input{Move: int8(haven.Center().X.Cmp(m.body.Pos.X))}
+	if m.body.Vel.Y.Sign() < 0 && feet.Less(haven.Max.Y.Add(fixed.Half())) {
 		in.Buttons = Jump
 	}
 	return in

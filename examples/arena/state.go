@@ -92,7 +92,7 @@ func (b *Body) Box() fixed.Box { return fixed.BoxAround(b.Pos, bodyHalf) }
 type Respawn struct{ Wait Timer }
 
 // A Look holds the frames from which a renderer times a hit's flash and a
-// landing's dust. No rule reads it, so it need not be hashed.
+// landing's dust, or 0 before the first. No rule reads it, so it is not hashed.
 type Look struct{ HurtAt, LandedAt int32 }
 
 // A Timer is a number of steps still to wait.
