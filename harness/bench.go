@@ -126,7 +126,7 @@ func (b *bench) turn() {
 func (b *bench) decide() []input.Seat {
 	seats := b.recent[b.frame%benchRing]
 	for i, bot := range b.bots {
-		bot.Out.Commands = bot.Out.Commands[:0]
+		bot.Out.ClearCommands()
 		bot.Play()
 		seats[i].CopyFrom(bot.Out)
 	}

@@ -47,10 +47,17 @@ func (r *benchReport) summarize(out io.Writer) {
 	line := func(what string, ns float64, remark string, args ...any) {
 		fmt.Fprintf(table, "%s\t%10.3f µs\t%s\n", what, ns/1000, fmt.Sprintf(remark, args...))
 	}
+	versus := func(what string, ns float64, bare string, bareNs float64) {
+		if bareNs < 1000 { // too short to be timed well
+			line(what, ns, "")
+			return
+		}
+		line(what, ns, "%.3f of a bare %s", ns/bareNs, bare)
+	}
 	line("step", r.Step, "")
-	line("save", r.Save, "%.3f of a bare copy", r.Save/r.Copy)
-	line("restore", r.Restore, "%.3f of a bare copy", r.Restore/r.Copy)
-	line("hash", r.Hash, "%.3f of a bare xxhash", r.Hash/r.XXHash)
+	versus("save", r.Save, "copy", r.Copy)
+	versus("restore", r.Restore, "copy", r.Copy)
+	versus("hash", r.Hash, "xxhash", r.XXHash)
 	line("worst frame", r.WorstFrame, "1 restore; 9 steps, saves and hashes")
 	line("session tick", r.SessionTick, "with bot and link; %.4f allocations", r.Allocations)
 	line("bare copy", r.Copy, "of the whole state")

@@ -99,7 +99,8 @@ func newTranslator(from snapshot.Manifest, world *sim.World) *translator {
 func (t *translator) translate(recorded []input.Seat) ([]input.Seat, error) {
 	for i := range recorded {
 		old, now := &recorded[i], &t.seats[i]
-		now.Present, now.Commands = old.Present, now.Commands[:0]
+		now.Present = old.Present
+		now.ClearCommands()
 		copy(now.Input, t.to.Input.Data) // new fields are neutral
 		today := snapshot.Value{Type: t.to.Input.Type, Data: now.Input}
 		if err := today.CopyFrom(snapshot.Value{Type: t.from.Input.Type, Data: old.Input}); err != nil {

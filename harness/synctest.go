@@ -112,7 +112,7 @@ func (t *syncRun) begin() error {
 
 func (t *syncRun) step(frame int) error {
 	for _, bot := range t.bots {
-		bot.Out.Commands = bot.Out.Commands[:0]
+		bot.Out.ClearCommands()
 		bot.Play()
 	}
 	seats := t.history[t.slot(frame)]

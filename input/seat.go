@@ -33,6 +33,10 @@ func (s *Seat) AddCommand(kind int, payload []byte) error {
 	return nil
 }
 
+// ClearCommands drops the seat's commands, and keeps their memory. A session does
+// this as it takes them; a loop that steps a game itself must, after each step.
+func (s *Seat) ClearCommands() { s.Commands = s.Commands[:0] }
+
 // EachCommand yields the kind and payload of each command in order. It stops at
 // bytes that are not a command, which every peer does alike.
 func (s *Seat) EachCommand() iter.Seq2[int, []byte] {

@@ -103,7 +103,7 @@ func (s *Session) sample() {
 		if bulk := queue.Push(staged); bulk != nil {
 			s.broadcastCommands(seat, queue.End()-1, bulk)
 		}
-		staged.Commands = staged.Commands[:0]
+		staged.ClearCommands()
 	}
 }
 

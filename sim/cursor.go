@@ -9,20 +9,20 @@ import (
 const (
 	pageRows  = snapshot.PageRows
 	blockRows = snapshot.BlockRows
+	everyRow  = ^uint64(0)
 )
 
-// A cursor walks the entities that match a query, a page at a time.
+// A cursor walks the entities that match a query, by blocks or by runs.
 type cursor struct {
 	*state
 	query  *query
 	driver *snapshot.Rows // the required column with the fewest rows
 
-	page    int
-	matches snapshot.Mask // within the page
-	first   int           // the index at which the current block or run begins
-	next    int           // the index at which to look for the next one
+	first int // the index at which the current block or run begins
+	next  int // and the one after its end
 
-	seen    uint64 // state.changes when matches was computed
+	began   uint64 // state.changes when the loop began
+	seen    uint64 // and when the current block was matched
 	spawned uint32 // the spawn counter when the loop began
 }
 
@@ -33,7 +33,7 @@ func (q *query) open(v View) cursor {
 			panic("sim: a query that writes is used on a read-only view: ask for Read, or use it in a system")
 		}
 	}
-	c := cursor{state: s, query: q, page: -1, spawned: s.clock.Read(0, 1)[0].Spawned}
+	c := cursor{state: s, query: q, began: s.changes, spawned: s.clock.Read(0, 1)[0].Spawned}
 	for _, place := range q.required {
 		if rows := place.Rows(s.store); c.driver == nil || rows.Len() < c.driver.Len() {
 			c.driver = rows
@@ -42,97 +42,96 @@ func (q *query) open(v View) cursor {
 	return c
 }
 
-// seek moves next to the first match from next on, and reports whether there is one.
-func (c *cursor) seek() bool {
-	for {
-		if c.next/pageRows != c.page {
-			if c.page = c.driver.NextPage(c.next / pageRows); c.page < 0 {
-				return false
-			}
-			c.next, c.matches = c.page*pageRows, snapshot.Mask{}
-			c.match()
-		} else if c.seen != c.changes {
-			c.match()
-		}
-		for end := (c.page + 1) * pageRows; c.next < end; c.next = (c.next | (blockRows - 1)) + 1 {
-			if ahead := c.word(c.next) >> (uint(c.next) % blockRows); ahead != 0 {
-				c.next += bits.TrailingZeros64(ahead)
-				return true
-			}
-		}
-	}
-}
-
-// word returns the matches in the block of an index within the page.
-func (c *cursor) word(index int) uint64 { return c.matches[uint(index)%pageRows/blockRows] }
-
-// match brings matches up to date.
-func (c *cursor) match() {
-	before := c.matches
-	c.matches, c.seen = c.driver.Mask(c.page), c.changes
+// match returns those of the candidates in the block of an index that match.
+func (c *cursor) match(index int, candidates uint64) uint64 {
 	for _, place := range c.query.required {
-		for b, present := range place.Rows(c.store).Mask(c.page) {
-			c.matches[b] &= present
-		}
+		candidates &= place.Rows(c.store).Block(index)
 	}
 	for _, place := range c.query.excluded {
-		for b, present := range place.Rows(c.store).Mask(c.page) {
-			c.matches[b] &^= present
-		}
+		candidates &^= place.Rows(c.store).Block(index)
 	}
+	return candidates
+}
 
+// older returns those of the entities m, in the block of an index, that were
+// alive when the loop began.
+func (c *cursor) older(index int, m uint64) uint64 {
+	if c.changes == c.began {
+		return m
+	}
 	newborn := c.clock.Read(0, 1)[0].Spawned - c.spawned
-	if newborn == 0 {
-		return
+	for rest := m; rest != 0 && newborn != 0; rest &= rest - 1 {
+		i := bits.TrailingZeros64(rest)
+		if generation := c.entities.Read(index&^(blockRows-1)+i, 1)[0]; generation-c.spawned-1 < newborn {
+			m &^= 1 << i
+		}
 	}
-	// An index is not reused within a system, so what matched before is not new.
-	for b := range c.matches {
-		for m := c.matches[b] &^ before[b]; m != 0; m &= m - 1 {
-			i := bits.TrailingZeros64(m)
-			if generation := c.entities.Read(c.page*pageRows+b*blockRows+i, 1)[0]; generation-c.spawned-1 < newborn {
-				c.matches[b] &^= 1 << i
-			}
+	return m
+}
+
+// nextBlock moves to the next block with a match, and returns its matches from
+// next on, or 0 at the end.
+func (c *cursor) nextBlock() uint64 {
+	for {
+		index := c.driver.Next(c.next)
+		if index < 0 {
+			return 0
+		}
+		c.first, c.seen = index&^(blockRows-1), c.changes
+		c.next = c.first + blockRows
+		if m := c.older(index, c.match(index, everyRow<<(uint(index)%blockRows))); m != 0 {
+			return m
 		}
 	}
 }
 
-// nextBlock moves to the next block with a match, and returns its matches, or 0.
-func (c *cursor) nextBlock() uint64 {
-	if !c.seek() {
-		return 0
-	}
-	c.first = c.next &^ (blockRows - 1)
-	c.next = c.first + blockRows
-	return c.word(c.first)
-}
+// stale reports whether the loop's body may have changed which entities match.
+func (c *cursor) stale() bool { return c.seen != c.changes }
 
-// after returns the matches of the current block that follow the lowest bit of
-// m, which is the entity just visited.
-func (c *cursor) after(m uint64) uint64 {
-	if c.seen == c.changes {
-		return m & (m - 1)
-	}
-	return c.rematch(m)
-}
-
+// rematch returns m, the current block's matches from the entity just visited
+// on, with those after that entity brought up to date.
 func (c *cursor) rematch(m uint64) uint64 {
-	c.match()
-	return c.word(c.first) &^ (m ^ (m - 1))
+	c.seen = c.changes
+	visited := m & -m
+	now := c.match(c.first, -visited&^visited)
+	// An index is not reused within a system, so what matched before is not new.
+	return visited | now&m | c.older(c.first, now&^m)
 }
 
 // nextRun moves to the next run of matches within a page, and reports whether
-// there is one. It lies from first up to next.
+// there is one.
 func (c *cursor) nextRun() bool {
-	if !c.seek() {
+	if c.next%pageRows == 0 && c.wholePage() {
+		c.first, c.next = c.next, c.next+pageRows
+		return true
+	}
+	m := c.nextBlock()
+	if m == 0 {
 		return false
 	}
-	c.first = c.next
-	for {
-		length := bits.TrailingZeros64(^(c.word(c.next) >> (uint(c.next) % blockRows)))
-		if c.next += length; length == 0 || c.next%blockRows != 0 || c.next%pageRows == 0 {
-			return true
+	skipped := bits.TrailingZeros64(m)
+	c.first += skipped
+	length := bits.TrailingZeros64(^(m >> skipped))
+	for c.next = c.first + length; length > 0 && c.next%blockRows == 0 && c.next%pageRows != 0; c.next += length {
+		length = bits.TrailingZeros64(^c.older(c.next, c.match(c.next, everyRow)))
+	}
+	return true
+}
+
+// wholePage is a quick test for the case in which speed matters most: that every
+// entity in the page at next matches.
+func (c *cursor) wholePage() bool {
+	for _, place := range c.query.required {
+		if !place.Rows(c.store).Full(c.next) {
+			return false
 		}
 	}
+	for _, place := range c.query.excluded {
+		if place.Rows(c.store).Paged(c.next) {
+			return false
+		}
+	}
+	return c.changes == c.began
 }
 
 // generations returns those of the current block.

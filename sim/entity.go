@@ -59,12 +59,10 @@ func (f *Frame) Despawn(e Entity) bool {
 
 func (s *state) lowestFree() int {
 	for i := s.freeFrom; ; {
-		page, offset := i/snapshot.PageRows, i%snapshot.BlockRows
-		taken := s.entities.Mask(page)[i%snapshot.PageRows/snapshot.BlockRows] >> offset
-		switch {
+		switch taken := s.entities.Block(i) >> (i % snapshot.BlockRows); {
 		case taken&1 != 0:
 			i += bits.TrailingZeros64(^taken)
-		case i >= s.freedFrom && s.entities.NextPage(page) == page && s.entities.Read(i, 1)[0] != 0:
+		case i >= s.freedFrom && s.entities.Paged(i) && s.entities.Read(i, 1)[0] != 0:
 			i++ // despawned by this system, so its generation is not yet wiped
 		default:
 			return i

@@ -32,10 +32,13 @@ func (q *Query1[A]) All(v View) iter.Seq2[Entity, *A] {
 		at := q.open(v)
 		for m := at.nextBlock(); m != 0; m = at.nextBlock() {
 			generations, a := at.generations(), q.a.block(&at)
-			for ; m != 0; m = at.after(m) {
+			for ; m != 0; m &= m - 1 {
 				i := bits.TrailingZeros64(m) & (blockRows - 1)
 				if !yield(Entity{uint32(at.first + i), generations[i]}, &a[i]) {
 					return
+				}
+				if at.stale() {
+					m = at.rematch(m)
 				}
 			}
 		}
@@ -86,10 +89,13 @@ func (q *Query2[A, B]) All(v View) iter.Seq2[Entity, Row2[A, B]] {
 		at := q.open(v)
 		for m := at.nextBlock(); m != 0; m = at.nextBlock() {
 			generations, a, b := at.generations(), q.a.block(&at), q.b.block(&at)
-			for ; m != 0; m = at.after(m) {
+			for ; m != 0; m &= m - 1 {
 				i := bits.TrailingZeros64(m) & (blockRows - 1)
 				if !yield(Entity{uint32(at.first + i), generations[i]}, Row2[A, B]{&a[i], &b[i]}) {
 					return
+				}
+				if at.stale() {
+					m = at.rematch(m)
 				}
 			}
 		}
@@ -143,10 +149,13 @@ func (q *Query3[A, B, C]) All(v View) iter.Seq2[Entity, Row3[A, B, C]] {
 		at := q.open(v)
 		for m := at.nextBlock(); m != 0; m = at.nextBlock() {
 			generations, a, b, c := at.generations(), q.a.block(&at), q.b.block(&at), q.c.block(&at)
-			for ; m != 0; m = at.after(m) {
+			for ; m != 0; m &= m - 1 {
 				i := bits.TrailingZeros64(m) & (blockRows - 1)
 				if !yield(Entity{uint32(at.first + i), generations[i]}, Row3[A, B, C]{&a[i], &b[i], &c[i]}) {
 					return
+				}
+				if at.stale() {
+					m = at.rematch(m)
 				}
 			}
 		}
@@ -203,10 +212,13 @@ func (q *Query4[A, B, C, D]) All(v View) iter.Seq2[Entity, Row4[A, B, C, D]] {
 		at := q.open(v)
 		for m := at.nextBlock(); m != 0; m = at.nextBlock() {
 			generations, a, b, c, d := at.generations(), q.a.block(&at), q.b.block(&at), q.c.block(&at), q.d.block(&at)
-			for ; m != 0; m = at.after(m) {
+			for ; m != 0; m &= m - 1 {
 				i := bits.TrailingZeros64(m) & (blockRows - 1)
 				if !yield(Entity{uint32(at.first + i), generations[i]}, Row4[A, B, C, D]{&a[i], &b[i], &c[i], &d[i]}) {
 					return
+				}
+				if at.stale() {
+					m = at.rematch(m)
 				}
 			}
 		}

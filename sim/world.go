@@ -144,7 +144,8 @@ func (w *World) Manifest() snapshot.Manifest {
 func (w *World) Input() *input.Format { return w.rules.input }
 
 // Advance takes one step with what each seat gives. Input().NewSeats makes seats
-// to fill in. The world neither changes nor keeps them.
+// to fill in. The world neither changes nor keeps them, so clear their commands
+// before the next step.
 func (w *World) Advance(seats []input.Seat) {
 	if len(seats) != w.players {
 		panic(fmt.Sprintf("sim: a step has %d seats, and the world %d", len(seats), w.players))

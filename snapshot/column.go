@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"fmt"
+	"math/bits"
 	"unsafe"
 )
 
@@ -11,7 +12,7 @@ import (
 // An absent row is all zero, so that a block hashes as it lies. The exception is
 // a row removed since the last Sweep.
 type Rows struct {
-	masks []Mask           // by page
+	masks []pageMask       // by page
 	pages []unsafe.Pointer // nil where a page is empty
 	dirty []bool           // by page: written since it last matched base
 	base  []*savedPage     // by page: what it was last saved as, or loaded from
@@ -32,28 +33,39 @@ type Rows struct {
 // Len returns how many rows are present.
 func (r *Rows) Len() int { return r.count }
 
-// Mask returns which rows of a page are present.
-func (r *Rows) Mask(page int) Mask {
-	if uint(page) < uint(len(r.masks)) {
-		return r.masks[page]
+// Block returns a bit for each present row of the block that holds row i.
+func (r *Rows) Block(i int) uint64 {
+	if uint(i)/PageRows < uint(len(r.masks)) {
+		return *r.word(i)
 	}
-	return Mask{}
+	return 0
 }
 
-// NextPage returns the first page from page on that may hold a row, or -1.
-func (r *Rows) NextPage(page int) int {
-	for ; page < len(r.pages); page++ {
-		if r.pages[page] != nil {
-			return page
+// Next returns the first present row from i on, or -1.
+func (r *Rows) Next(i int) int {
+	for page := uint(i) / PageRows; page < uint(len(r.pages)); page++ {
+		for i = max(i, int(page)*PageRows); r.pages[page] != nil && uint(i)/PageRows == page; i = (i | (BlockRows - 1)) + 1 {
+			if ahead := *r.word(i) >> (uint(i) % BlockRows); ahead != 0 {
+				return i + bits.TrailingZeros64(ahead)
+			}
 		}
 	}
 	return -1
 }
 
-// Has reports whether row i is present.
-func (r *Rows) Has(i int) bool {
-	return uint(i)/PageRows < uint(len(r.masks)) && *r.word(i)>>(uint(i)%BlockRows)&1 != 0
+// Full reports whether every row is present in the page that holds row i.
+func (r *Rows) Full(i int) bool {
+	return uint(i)/PageRows < uint(len(r.masks)) && r.masks[uint(i)/PageRows].full()
 }
+
+// Paged reports whether the page that would hold row i has memory. It has while
+// any of its rows is present, and after that until the next Sweep.
+func (r *Rows) Paged(i int) bool {
+	return uint(i)/PageRows < uint(len(r.pages)) && r.pages[uint(i)/PageRows] != nil
+}
+
+// Has reports whether row i is present.
+func (r *Rows) Has(i int) bool { return r.Block(i)>>(uint(i)%BlockRows)&1 != 0 }
 
 // Remove makes row i absent, and reports whether it was present. The row keeps
 // its memory and its value until the store's next Sweep.
@@ -92,7 +104,7 @@ func (r *Rows) insert(i int) {
 
 func (r *Rows) grow(pages int) {
 	for len(r.pages) < pages {
-		r.masks = append(r.masks, Mask{})
+		r.masks = append(r.masks, pageMask{})
 		r.pages = append(r.pages, nil)
 		r.dirty = append(r.dirty, false)
 		r.base = append(r.base, nil)
@@ -110,12 +122,23 @@ func (r *Rows) memory(page int) []byte {
 
 func (r *Rows) openPage(page int) {
 	r.store.liveBytes += r.packedPageBytes()
-	if last := len(r.spareLive) - 1; last >= 0 {
-		r.pages[page], r.spareLive = r.spareLive[last], r.spareLive[:last]
-		return
+	if len(r.spareLive) == 0 {
+		r.makeSpares()
 	}
-	// Words, not bytes, so that every field is aligned.
-	r.pages[page] = unsafe.Pointer(unsafe.SliceData(make([]uint64, (r.pageBytes()+7)/8)))
+	last := len(r.spareLive) - 1
+	r.pages[page], r.spareLive = r.spareLive[last], r.spareLive[:last]
+}
+
+// makeSpares allocates more pages at once the larger the column is, so that a long
+// loop finds them side by side, where the processor reads ahead.
+func (r *Rows) makeSpares() {
+	const maxSlabBytes = 256 << 10
+	words := max((r.pageBytes()+7)/8, 1) // not bytes, so that every field is aligned
+	count := max(min(r.count/PageRows, maxSlabBytes/(8*words)), 1)
+	slab := make([]uint64, count*words)
+	for i := count - 1; i >= 0; i-- {
+		r.spareLive = append(r.spareLive, unsafe.Pointer(&slab[i*words]))
+	}
 }
 
 // closePage gives up a page that is all zero.
@@ -137,7 +160,7 @@ func (r *Rows) wipe(i int) {
 type Column[T any] struct{ *Rows }
 
 // Read returns rows i to i+n-1, which must lie in one page, for reading. The
-// page must hold some row. Absent rows may be among them.
+// page must be Paged. Absent rows may be among them.
 func (c Column[T]) Read(i, n int) []T {
 	return unsafe.Slice((*T)(c.pages[uint(i)/PageRows]), c.span)[uint(i)%PageRows:][:n:n]
 }

@@ -178,7 +178,7 @@ func (r *Rows) adopt(to *savedColumn, blocks []block) {
 
 	for len(blocks) > 0 {
 		p := blocks[0].number / pageBlocks
-		var mask Mask
+		var mask pageMask
 		count := 0
 		for ; count < len(blocks) && blocks[count].number/pageBlocks == p; count++ {
 			mask[blocks[count].number%pageBlocks] = blocks[count].mask

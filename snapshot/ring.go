@@ -11,7 +11,7 @@ type savedPage struct {
 	refs   int
 	hashed bool
 	sum    uint64 // of its blocks' terms, once hashed
-	mask   Mask
+	mask   pageMask
 	rows   []byte // as in memory, up to the last present row
 }
 
@@ -149,7 +149,7 @@ func (r *Rows) loadPage(p int, page *savedPage) {
 	case r.pages[p] != nil:
 		clear(r.memory(p)[:used])
 		r.closePage(p)
-		*mask = Mask{}
+		*mask = pageMask{}
 	}
 	retain(page)
 	r.release(r.base[p])
@@ -157,7 +157,7 @@ func (r *Rows) loadPage(p int, page *savedPage) {
 }
 
 // newSavedPage returns a page with room for the rows of mask, holding anything.
-func (r *Rows) newSavedPage(mask *Mask) *savedPage {
+func (r *Rows) newSavedPage(mask *pageMask) *savedPage {
 	var page *savedPage
 	if last := len(r.spareSaved) - 1; last >= 0 {
 		page, r.spareSaved = r.spareSaved[last], r.spareSaved[:last]

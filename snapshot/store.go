@@ -31,6 +31,7 @@ func NewStore(c *Catalog) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{catalog: c, columns: make([]Rows, len(c.columns)), retention: DefaultRetention}
+	s.removed = make([]removal, 0, PageRows) // so that a rare despawn does not allocate
 	for i, place := range c.columns {
 		r := &s.columns[i]
 		*r = Rows{Place: place, store: s, span: place.heading.pageRows()}

@@ -57,7 +57,7 @@ func (m *match) advance() {
 
 func (m *match) clearCommands() {
 	for i := range m.seats {
-		m.seats[i].Commands = m.seats[i].Commands[:0]
+		m.seats[i].ClearCommands()
 	}
 }
 
