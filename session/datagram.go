@@ -75,7 +75,7 @@ func (s *Session) writeDatagram(p *peer) []byte {
 		echoes: p.fresh && (s.status == Connecting || s.sequence%echoInterval == 0), echo: p.sequence,
 		first: p.acked, ack: s.held(p), confirmed: s.confirmed,
 	}
-	p.ours = s.sampled() - h.ack
+	p.ours.add(s.sampled() - h.ack)
 	out := h.append(s.datagram[:0], s.tag)
 	for _, seat := range s.local {
 		out = s.queues[seat].Append(out, h.first, s.room)
@@ -137,7 +137,7 @@ func (s *Session) accept(p *peer, h *header, end int) {
 	if h.echoes {
 		p.measureRoundTrip(int(s.sequence + 1 - h.echo))
 	}
-	p.measureLead(end - h.ack)
+	p.theirs.add(end - h.ack)
 
 	if h.confirmed > p.claimed {
 		p.claimed = h.confirmed

@@ -8,6 +8,7 @@ package session
 const (
 	measureTicks = 16 // over which leads are averaged
 	minSamples   = 6  // with fewer in that time, the link says too little
+	maxStreak    = 3  // such times, for which a noisy link is doubted
 	skipInterval = 4  // ticks, so that a wait is spread out
 
 	roundTripScale = 16
@@ -23,23 +24,47 @@ type pacing struct {
 
 // lead is a peer's side of time sync.
 type lead struct {
-	ours    int // as of our last datagram
-	sum     int // of ours less theirs
-	samples int
+	ours, theirs gauge // since the last evaluation
+	streak       int   // evaluations in a row that found us ahead
 }
 
-func (l *lead) measureLead(theirs int) {
-	l.sum += l.ours - theirs
-	l.samples++
+// A gauge sums up samples.
+type gauge struct{ count, sum, least, most int }
+
+func (g *gauge) add(sample int) {
+	if g.count == 0 {
+		g.least, g.most = sample, sample
+	}
+	g.count, g.sum, g.least, g.most = g.count+1, g.sum+sample, min(g.least, sample), max(g.most, sample)
 }
 
-// excess returns how many ticks to skip for the peer's sake. Rounding alone can
-// make the leads differ by one, so it takes more than that.
-func (l *lead) excess() int {
-	if l.samples < minSamples || 4*l.sum <= 7*l.samples {
+// quarters returns the mean, in quarters of a frame.
+func (g *gauge) quarters() int { return 4 * g.sum / g.count }
+
+// evaluate returns how many ticks to skip for the peer's sake.
+func (l *lead) evaluate() int {
+	if l.ours.count == 0 || l.theirs.count < minSamples {
 		return 0
 	}
-	return min((2*l.sum+3*l.samples)/(4*l.samples), MaxWindow)
+	// Rounding alone can make the leads differ by one frame, so it takes more.
+	difference := l.ours.quarters() - l.theirs.quarters()
+	if difference < 7 {
+		l.streak = 0
+		return 0
+	}
+	// Loss and jitter make the leads wander. The more they do, the longer we must
+	// be ahead before it is believed, or peers would wait for each other in turn.
+	spread := max(l.ours.most-l.ours.least, l.theirs.most-l.theirs.least)
+	if l.streak++; l.streak <= min(spread, maxStreak) {
+		return 0
+	}
+	l.streak = 0
+	if spread == 0 {
+		// Half a frame ahead or behind is all the same now, but a clock that runs
+		// fast will put us ahead again.
+		difference += 4
+	}
+	return min(max(difference/8, 1), MaxWindow)
 }
 
 // skips reports whether to let this tick pass without a step.
@@ -55,13 +80,13 @@ func (s *Session) skips() bool {
 	case s.owed > 0:
 	case now >= s.evaluateAt:
 		for _, p := range s.peers {
-			s.owed = max(s.owed, p.excess())
+			s.owed = max(s.owed, p.evaluate())
 		}
 		s.measureFrom(now)
 		fallthrough
 	case now <= s.measuring:
 		for _, p := range s.peers {
-			p.sum, p.samples = 0, 0
+			p.ours, p.theirs = gauge{}, gauge{}
 		}
 	}
 	return false
