@@ -2,9 +2,6 @@ package harness
 
 import (
 	"context"
-	"errors"
-	"math"
-	"runtime"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -21,10 +18,6 @@ const (
 	// The game and the bare copy take turns of this many frames, so that both meet
 	// the same machine.
 	benchTurn = 4 * benchRing
-
-	sessionTurn     = 600 // ticks of each peer
-	minSessionTurns = 3
-	sessionBudget   = time.Second / 2
 )
 
 type benchReport struct {
@@ -188,45 +181,4 @@ func (b *bench) timeBare() {
 		b.digest = xxhash.Sum64(to)
 		b.bareHash.lap(&start)
 	}
-}
-
-// timeSession times whole ticks of peers on a clean simulated link of 100 ms,
-// with their bots, and counts what they allocate once they are warm.
-func (r *benchReport) timeSession(ctx context.Context, game *sim.Game, scenario Scenario) error {
-	scenario.Frames = maxFrames
-	m, err := newMatch(game, scenario, nil)
-	if err != nil {
-		return err
-	}
-	ticks := sessionTurn * len(m.peers)
-	turn := func() (whole bool) {
-		for range ticks {
-			if !m.tick() {
-				return false
-			}
-		}
-		return ctx.Err() == nil
-	}
-
-	turn()
-	runtime.GC()
-	const mostTurns = 1000
-	times := make(samples, 0, mostTurns)
-	before, began := allocations(), time.Now()
-	for start := began; len(times) < minSessionTurns || len(times) < mostTurns && time.Since(began) < sessionBudget; {
-		if !turn() {
-			break
-		}
-		times.lap(&start)
-	}
-	allocated := allocations() - before
-	switch {
-	case ctx.Err() != nil:
-		return errInterrupted
-	case len(times) == 0:
-		return errors.Join(errors.New("the match is over too soon to time its ticks"), m.peers[0].session.Err())
-	}
-	r.SessionTick = math.Round(times.median() / float64(ticks))
-	r.Allocations = float64(allocated) / float64(len(times)*ticks)
-	return nil
 }

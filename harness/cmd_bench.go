@@ -59,7 +59,7 @@ func (r *benchReport) summarize(out io.Writer) {
 	versus("restore", r.Restore, "copy", r.Copy)
 	versus("hash", r.Hash, "xxhash", r.XXHash)
 	line("worst frame", r.WorstFrame, "1 restore; 9 steps, saves and hashes")
-	line("session tick", r.SessionTick, "with bot and link; %.4f allocations", r.Allocations)
+	line("session tick", r.SessionTick, "with bot and link; %.3g allocations", r.Allocations)
 	line("bare copy", r.Copy, "of the whole state")
 	line("bare xxhash", r.XXHash, "of the whole state")
 	_ = table.Flush()

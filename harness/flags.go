@@ -32,7 +32,7 @@ func addScenarioFlags(cmd *cobra.Command, games catalogue, keys ...string) *scen
 			flag.NoOptDefVal = "true"
 		}
 	}
-	cmd.Flags().StringArrayVar(&f.setup, "set", nil, "set `FIELD=VALUE` in the game's setup; may be repeated")
+	cmd.Flags().StringArrayVar(&f.setup, "set", nil, "change the game's setup, as `FIELD=VALUE`; may be repeated")
 	return f
 }
 

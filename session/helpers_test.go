@@ -255,7 +255,7 @@ func (tb *table) requireAgreement(first mix) {
 		require.Equal(tb, session.Finished, m.Status())
 		require.Equal(tb, want, m.recorded)
 		require.Equal(tb, mix{last, want[len(want)-1], m.game.Ended()}, m.game.live, "the live state is the last")
-		require.Equal(tb, m.game.live, mix{frame, hash, m.game.Ended()})
+		require.Equal(tb, mix{frame, hash, m.game.Ended()}, m.game.live)
 		require.Equal(tb, 1, m.finishes)
 		require.Equal(tb, []session.Event{{Kind: session.MatchStarted, Frame: first.frame}, {Kind: session.MatchFinished, Frame: last}}, m.events)
 	})

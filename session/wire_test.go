@@ -62,9 +62,9 @@ func TestAnotherProtocolIsRefusedWhateverFollows(t *testing.T) {
 }
 
 // forge writes a datagram as docs/protocol.md lays it out, next in sequence after
-// a real one. Its inputs are repeats frames that repeat the one before.
-func forge(real []byte, first, ack, confirmed, repeats int) []byte {
-	data := binary.LittleEndian.AppendUint16(real[:2:2], binary.LittleEndian.Uint16(real[2:])+1)
+// the last one. Its inputs are repeats frames that repeat the one before.
+func forge(last []byte, first, ack, confirmed, repeats int) []byte {
+	data := binary.LittleEndian.AppendUint16(last[:2:2], binary.LittleEndian.Uint16(last[2:])+1)
 	header := bitstream.NewWriter(append(data, 0, 0, 0, 0))
 	header.Bits(0b01, 2) // ready, and no echo
 	header.Bits(uint32(first), 11)

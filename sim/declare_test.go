@@ -290,8 +290,9 @@ func TestTheDefaultBotIsSeededAndLeavesTheWorldAlone(t *testing.T) {
 		}
 		return played
 	}
-	assert.Equal(t, play(0, 1), play(0, 1))
-	assert.NotEqual(t, play(0, 1), play(1, 1))
-	assert.NotEqual(t, play(0, 1), play(0, 2))
+	first := play(0, 1)
+	assert.Equal(t, first, play(0, 1))
+	assert.NotEqual(t, first, play(1, 1))
+	assert.NotEqual(t, first, play(0, 2))
 	assert.Equal(t, before, hashOf(t, world))
 }

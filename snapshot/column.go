@@ -6,6 +6,9 @@ import (
 	"unsafe"
 )
 
+// maxSlabBytes bounds what is allocated at once, unless one page is larger.
+const maxSlabBytes = 1 << 20
+
 // Rows is the part of a column that does not depend on its type: which rows are
 // present, and the pages that hold them.
 //
@@ -28,6 +31,7 @@ type Rows struct {
 	store      *Store
 	spareLive  []unsafe.Pointer // all zero
 	spareSaved []*savedPage
+	savedPages int // how many have been made
 }
 
 // Len returns how many rows are present.
@@ -123,16 +127,15 @@ func (r *Rows) memory(page int) []byte {
 func (r *Rows) openPage(page int) {
 	r.store.liveBytes += r.packedPageBytes()
 	if len(r.spareLive) == 0 {
-		r.makeSpares()
+		r.makeLiveSpares()
 	}
 	last := len(r.spareLive) - 1
 	r.pages[page], r.spareLive = r.spareLive[last], r.spareLive[:last]
 }
 
-// makeSpares allocates more pages at once the larger the column is, so that a long
+// makeLiveSpares allocates more pages at once the larger the column is, so that a long
 // loop finds them side by side, where the processor reads ahead.
-func (r *Rows) makeSpares() {
-	const maxSlabBytes = 256 << 10
+func (r *Rows) makeLiveSpares() {
 	words := max((r.pageBytes()+7)/8, 1) // not bytes, so that every field is aligned
 	count := max(min(r.count/PageRows, maxSlabBytes/(8*words)), 1)
 	slab := make([]uint64, count*words)

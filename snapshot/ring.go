@@ -1,6 +1,9 @@
 package snapshot
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // MaxSlots is how many slots a store can have.
 const MaxSlots = 4096
@@ -70,6 +73,10 @@ func (s *Store) openSlot(slot int) []savedColumn {
 	}
 	if s.slots[slot] == nil {
 		s.slots[slot] = make([]savedColumn, len(s.columns))
+		firstPages := make([]*savedPage, len(s.columns)) // all that a small game needs
+		for i := range s.columns {
+			s.slots[slot][i].pages = firstPages[i : i : i+1]
+		}
 	}
 	return s.slots[slot]
 }
@@ -158,15 +165,29 @@ func (r *Rows) loadPage(p int, page *savedPage) {
 
 // newSavedPage returns a page with room for the rows of mask, holding anything.
 func (r *Rows) newSavedPage(mask *pageMask) *savedPage {
-	var page *savedPage
-	if last := len(r.spareSaved) - 1; last >= 0 {
-		page, r.spareSaved = r.spareSaved[last], r.spareSaved[:last]
-	} else {
-		page = &savedPage{rows: make([]byte, r.pageBytes())}
+	if len(r.spareSaved) == 0 {
+		r.makeSavedSpares()
 	}
+	last := len(r.spareSaved) - 1
+	page := r.spareSaved[last]
+	r.spareSaved = r.spareSaved[:last]
 	page.mask, page.rows, page.hashed = *mask, page.rows[:mask.extent()*r.packer.stride], false
 	r.store.savedBytes += int64(cap(page.rows))
 	return page
+}
+
+// makeSavedSpares allocates about a ring's worth of pages at once, so that a column
+// which is seldom written does not go on allocating long into a match.
+func (r *Rows) makeSavedSpares() {
+	size := r.pageBytes()
+	pages := make([]savedPage, max(min(16, maxSlabBytes/max(size, 1)), 1))
+	slab := make([]byte, len(pages)*size)
+	r.savedPages += len(pages)
+	r.spareSaved = slices.Grow(r.spareSaved, r.savedPages)
+	for i := len(pages) - 1; i >= 0; i-- {
+		pages[i].rows = slab[i*size:][:size:size]
+		r.spareSaved = append(r.spareSaved, &pages[i])
+	}
 }
 
 func retain(page *savedPage) *savedPage {

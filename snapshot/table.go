@@ -41,7 +41,7 @@ func (t Table[T]) Truncate(n int) {
 // All yields a copy of each row in order. Rows appended meanwhile are yielded too.
 func (t Table[T]) All() iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
-		for i := 0; i < t.Len(); i++ {
+		for i := 0; i < t.Len(); i++ { //nolint:intrange // the length may change
 			if !yield(i, t.column.Read(i, 1)[0]) {
 				return
 			}

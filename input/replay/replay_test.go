@@ -286,6 +286,17 @@ func TestSeekReachesAnyFrameFromTheNearestKeyframe(t *testing.T) {
 	require.ErrorContains(t, bare.Seek(world, 5), "no keyframe")
 }
 
+func TestRecordingAllocatesNothingBetweenKeyframes(t *testing.T) {
+	world := newSum(1).world(t, sim.Config{})
+	writer, seats := replay.NewWriter(io.Discard, world, replay.Options{Keyframes: replay.NoKeyframes}), world.Input().NewSeats(2)
+	writer.Begin(0, 0, 0)
+	assert.Zero(t, testing.AllocsPerRun(1, func() {
+		for step := range 1000 {
+			writer.Record(seats, uint64(step)*0x9e3779b97f4a7c15, 0)
+		}
+	}))
+}
+
 type fullDisk struct{ room int }
 
 func (d *fullDisk) Write(data []byte) (int, error) {
@@ -306,13 +317,13 @@ func TestAFailedWriteIsReportedByClose(t *testing.T) {
 	require.ErrorIs(t, writer.Close(), io.ErrShortWrite)
 }
 
-// forgeChunk writes a chunk as docs/formats.md lays it out, with sound checksums.
-func forgeChunk(t testing.TB, kind byte, frame, steps, size uint32, payload []byte) []byte {
+// forgeChunk writes a chunk at frame 0 as docs/formats.md lays it out, with sound checksums.
+func forgeChunk(t testing.TB, kind byte, steps, size uint32, payload []byte) []byte {
 	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderLevel(zstd.SpeedFastest))
 	require.NoError(t, err)
 	stored, table := encoder.EncodeAll(payload, nil), crc32.MakeTable(crc32.Castagnoli)
 	header := []byte{kind}
-	for _, n := range []uint32{frame, steps, size, uint32(len(stored)), crc32.Checksum(stored, table)} {
+	for _, n := range []uint32{0, steps, size, uint32(len(stored)), crc32.Checksum(stored, table)} {
 		header = binary.LittleEndian.AppendUint32(header, n)
 	}
 	return append(binary.LittleEndian.AppendUint32(header, crc32.Checksum(header, table)), stored...)
@@ -336,22 +347,22 @@ func readAll(g *sum, data []byte) error {
 
 func TestNoLengthInALogIsTrusted(t *testing.T) {
 	g, r := sample(t)
-	start := r.data[:r.chunks[1][0]:r.chunks[1][0]]
+	start := r.data[:r.chunks[1][0]]
 	hash := binary.LittleEndian.AppendUint64(nil, r.hashes[1])
 	for what, chunk := range map[string][]byte{
-		"a huge size":          forgeChunk(t, 'F', 0, 1, 1<<31, hash),
-		"an impossible ratio":  forgeChunk(t, 'K', 0, 0, 200<<20, hash),
-		"a bomb":               forgeChunk(t, 'F', 0, 1, 100, make([]byte, 64<<20)),
-		"too many steps":       forgeChunk(t, 'F', 0, 8, 8, hash),
-		"huge commands":        forgeChunk(t, 'F', 0, 1, 16, append(hash, 3, 0, 0, 0xff, 0xff, 0xff, 0xff, 0x7f)),
-		"unknown flags":        forgeChunk(t, 'F', 0, 1, 10, append(hash, 8, 0)),
-		"a keyframe of noise":  forgeChunk(t, 'K', 0, 0, 8, hash),
-		"an unknown kind":      forgeChunk(t, 'Z', 0, 0, 8, hash),
-		"a result of any size": forgeChunk(t, 'E', 0, 0, 17, []byte(`{"result":"AA=="}`)),
+		"a huge size":          forgeChunk(t, 'F', 1, 1<<31, hash),
+		"an impossible ratio":  forgeChunk(t, 'K', 0, 200<<20, hash),
+		"a bomb":               forgeChunk(t, 'F', 1, 100, make([]byte, 64<<20)),
+		"too many steps":       forgeChunk(t, 'F', 8, 8, hash),
+		"huge commands":        forgeChunk(t, 'F', 1, 16, append(hash, 3, 0, 0, 0xff, 0xff, 0xff, 0xff, 0x7f)),
+		"unknown flags":        forgeChunk(t, 'F', 1, 10, append(hash, 8, 0)),
+		"a keyframe of noise":  forgeChunk(t, 'K', 0, 8, hash),
+		"an unknown kind":      forgeChunk(t, 'Z', 0, 8, hash),
+		"a result of any size": forgeChunk(t, 'E', 0, 17, []byte(`{"result":"AA=="}`)),
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		data := append(start, chunk...)
+		data := slices.Concat(start, chunk)
 		_, opening := open(data)
 		err := errors.Join(opening, readAll(g, data))
 		runtime.ReadMemStats(&after)
@@ -370,7 +381,7 @@ func FuzzChunks(f *testing.F) {
 		if kind == 'H' {
 			start = r.data[:r.chunks[0][0]]
 		}
-		data := slices.Concat(start, forgeChunk(t, kind, 0, uint32(steps), uint32(len(payload)), payload))
+		data := slices.Concat(start, forgeChunk(t, kind, uint32(steps), uint32(len(payload)), payload))
 		if _, err := open(data); kind != 'E' {
 			require.Error(t, err, "it has no end")
 		}
