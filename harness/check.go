@@ -102,7 +102,7 @@ var (
 // play ticks until every peer is done.
 func (m *match) play(ctx context.Context, progress func(frame int)) error {
 	const ticksBetweenLooks = 256
-	patience := 4*max(m.scenario.Timeout, session.DefaultTimeout) + 100*m.scenario.Net.Delay
+	patience := 5*max(m.scenario.Timeout, session.DefaultTimeout) + 100*m.scenario.Net.Delay
 	frame, since := 0, time.Duration(0)
 	for ticks := 1; m.tick(); ticks++ {
 		if ticks%ticksBetweenLooks != 0 {

@@ -142,7 +142,7 @@ func (p *livePeer) lobbyConfig(world *sim.World) (lobby.Config, error) {
 }
 
 func (p *livePeer) join(ctx context.Context, where lobby.Config, game *sim.Game, config sim.Config, scenario Scenario, report *peerReport) (err error) {
-	room, err := lobby.Join(ctx, where)
+	room, err := joinPatiently(ctx, where)
 	if err != nil {
 		return err
 	}
@@ -179,6 +179,17 @@ func (p *livePeer) join(ctx context.Context, where lobby.Config, game *sim.Game,
 		}
 	}
 	return err
+}
+
+// joinPatiently allows for a server that was started at the same moment.
+func joinPatiently(ctx context.Context, where lobby.Config) (*lobby.Room, error) {
+	const patience, pause = 2 * time.Second, 100 * time.Millisecond
+	for began := time.Now(); ; time.Sleep(pause) {
+		room, err := lobby.Join(ctx, where)
+		if !errors.Is(err, lobby.ErrNoServer) || time.Since(began) > patience || ctx.Err() != nil {
+			return room, err
+		}
+	}
 }
 
 // play ticks in real time until the session is done.

@@ -47,7 +47,7 @@ func (q *Queue) Append(dst []byte, first, room int) []byte {
 	for frame := first; frame < q.end; frame++ {
 		mark, next := w, q.wire.at(frame)
 		if commands := q.commands[place(frame)]; commands != nil {
-			writeCommands(&w, commands)
+			writeCommands(&w, commands, q.isBulk[place(frame)])
 		}
 		writeChange(&w, previous, next)
 		if w.Len() > limit {
@@ -69,10 +69,9 @@ func readCode(r *bitstream.Reader) (code int) {
 	return code
 }
 
-func writeCommands(w *bitstream.Writer, commands []byte) {
+func writeCommands(w *bitstream.Writer, commands []byte, bulk bool) {
 	writeCode(w, codeCommands)
-	w.Bool(len(commands) > maxInline)
-	if len(commands) <= maxInline {
+	if w.Bool(bulk); !bulk {
 		w.Bits(uint32(len(commands)-1), inlineSizeBits)
 		for _, b := range commands {
 			w.Bits(uint32(b), 8)

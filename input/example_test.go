@@ -24,7 +24,7 @@ func ExampleOptions() {
 	seat := &pads.Format().NewSeats(1)[0]
 	pads.Set(seat, Pad{Move: 1, Jump: true})
 	queue := input.NewQueue(pads.Format(), 0)
-	queue.Push(seat)
+	queue.Push(seat, 1000)
 	for frame := range 4 {
 		used := queue.Use(frame)
 		fmt.Println(frame, pads.Get(&used))

@@ -9,8 +9,8 @@ import (
 // keep the frames that it touches within that span.
 const QueueFrames = 1024
 
-// maxInline is the most bytes of commands that travel in datagrams. More than
-// that are bulk, and go once, by reliable message.
+// maxInline is the most bytes of a frame's commands that travel in datagrams.
+// Others are bulk, and go once, by reliable message.
 const maxInline = 64
 
 // A Queue holds one seat's inputs and commands, frame by frame. A local seat's
@@ -27,6 +27,8 @@ type Queue struct {
 	guesses  ring // what each frame was last simulated with, while unknown
 	inline   ring // backs small commands; made on first use
 	commands [QueueFrames][]byte
+	isBulk   [QueueFrames]bool
+	inFlight int            // bytes of inline commands pushed, and not forgotten
 	bulk     map[int][]byte // arrived ahead of their frames
 	current  []byte         // the input being decoded
 }
@@ -65,16 +67,23 @@ func NewQueue(format *Format, first int) *Queue {
 // End returns the first frame whose input is not known.
 func (q *Queue) End() int { return q.end }
 
-// Push adds a copy of the seat's input and commands as frame End. If the
-// commands are bulk it returns them: the caller owes every peer a reliable copy,
-// to be handed to Supply there.
-func (q *Queue) Push(seat *Seat) (bulk []byte) {
+// Push adds a copy of the seat's input and commands as frame End. room is what
+// Append will be given. Commands that are long, or would crowd the inputs out of
+// that room, are bulk, and are returned: the caller owes every peer a reliable
+// copy, to be handed to Supply there.
+func (q *Queue) Push(seat *Seat, room int) (bulk []byte) {
+	size := len(seat.Commands)
+	if size > MaxCommandBytes {
+		panic(fmt.Sprintf("input: a seat has %d bytes of commands: add them with AddCommand, which keeps to the limit", size))
+	}
 	q.store(q.end, seat.Input)
-	if len(seat.Commands) > maxInline {
+	isBulk := size > maxInline || size > 0 && q.inFlight+size > room/2
+	if q.isBulk[place(q.end)] = isBulk; isBulk {
 		bulk = bytes.Clone(seat.Commands)
 		q.commands[place(q.end)] = bulk
 	} else {
-		copy(q.roomForCommands(q.end, len(seat.Commands)), seat.Commands)
+		copy(q.roomForCommands(q.end, size), seat.Commands)
+		q.inFlight += size
 	}
 	q.end++
 	return bulk
@@ -106,7 +115,7 @@ func (q *Queue) roomForCommands(frame, size int) []byte {
 // Until it has, Decode stops short of that frame.
 func (q *Queue) Supply(frame, limit int, commands []byte) error {
 	switch {
-	case len(commands) <= maxInline || len(commands) > MaxCommandBytes:
+	case len(commands) == 0 || len(commands) > MaxCommandBytes:
 		return fmt.Errorf("%w: %d bytes of bulk commands", ErrMalformed, len(commands))
 	case frame < q.end || frame >= limit || q.bulk[frame] != nil:
 		return fmt.Errorf("%w: commands for frame %d are not expected", ErrMalformed, frame)
@@ -150,4 +159,9 @@ func (q *Queue) Commit() (frame int, mispredicted bool) {
 }
 
 // Forget frees the commands of a frame that will not be used or sent again.
-func (q *Queue) Forget(frame int) { q.commands[place(frame)] = nil }
+func (q *Queue) Forget(frame int) {
+	if !q.isBulk[place(frame)] {
+		q.inFlight = max(q.inFlight-len(q.commands[place(frame)]), 0)
+	}
+	q.commands[place(frame)] = nil
+}

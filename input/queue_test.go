@@ -26,7 +26,7 @@ func push[I any](typ *input.Type[I], q *input.Queue, inputs ...I) {
 	seat := &typ.Format().NewSeats(1)[0]
 	for _, in := range inputs {
 		typ.Set(seat, in)
-		q.Push(seat)
+		q.Push(seat, 1000)
 	}
 }
 
@@ -134,7 +134,7 @@ func TestEverythingArrivesOverABadLink(t *testing.T) {
 				}
 				seat.Commands = bytes.Repeat([]byte{byte(len(sent))}, []int{0, 0, 0, 0, 0, 1, 64, 65, 3000}[rng.IntN(9)])
 				sent = append(sent, input.Seat{Input: bytes.Clone(seat.Input), Commands: seat.Commands})
-				if data := local.Push(seat); data != nil {
+				if data := local.Push(seat, 1000); data != nil {
 					reliable = append(reliable, bulk{local.End() - 1, data})
 				}
 			}
@@ -152,7 +152,9 @@ func TestEverythingArrivesOverABadLink(t *testing.T) {
 				remote.Commit()
 			}
 			if rng.IntN(2) == 0 {
-				acked = remote.End()
+				for ; acked < remote.End(); acked++ {
+					local.Forget(acked)
+				}
 			}
 			for ; checked < remote.End(); checked++ {
 				got := remote.Use(checked)
@@ -190,7 +192,7 @@ func TestBadInputsAreRefused(t *testing.T) {
 	require.NoError(t, remote.Supply(5, 10, bulk))
 	for _, err := range []error{
 		remote.Supply(5, 10, bulk), remote.Supply(1, 10, bulk), remote.Supply(10, 10, bulk),
-		remote.Supply(6, 10, bulk[:3]), remote.Supply(6, 10, make([]byte, input.MaxCommandBytes+1)),
+		remote.Supply(6, 10, nil), remote.Supply(6, 10, make([]byte, input.MaxCommandBytes+1)),
 	} {
 		require.ErrorIs(t, err, input.ErrMalformed)
 	}

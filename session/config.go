@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/netpeer"
+	"github.com/retick/retick/snapshot"
 )
 
 // Defaults and limits of a session.
@@ -16,7 +17,13 @@ const (
 	MaxPlayers = 16
 	MaxWindow  = 64
 	MaxDelay   = 64
-	MaxTimeout = 10 * time.Minute
+	MaxTimeout = 4 * time.Minute
+
+	// maxTimeoutTicks keeps an outage within half the range of a sequence number.
+	maxTimeoutTicks = 30_000
+
+	// maxFrame ends even an endless match, where int is 32 bits or more alike.
+	maxFrame = 2_000_000_000
 )
 
 // A Config says how one peer takes part in a match. The zero value is a match
@@ -53,7 +60,8 @@ type Config struct {
 }
 
 // withDefaults checks the config of a match that starts at frame first.
-func (c Config) withDefaults(players, first int) (Config, error) {
+func (c Config) withDefaults(manifest snapshot.Manifest, first int) (Config, error) {
+	players := manifest.Players
 	if c.Lockstep && c.Window != 0 {
 		return c, errors.New("lockstep has no window: set one or the other")
 	}
@@ -78,10 +86,16 @@ func (c Config) withDefaults(players, first int) (Config, error) {
 		return c, fmt.Errorf("the input delay %d is not from 0 to %d", c.Delay, MaxDelay)
 	case c.Timeout < 0 || c.Timeout > MaxTimeout:
 		return c, fmt.Errorf("the timeout %v is not from 0 to %v", c.Timeout, MaxTimeout)
-	case c.LastFrame != 0 && c.LastFrame < first:
-		return c, fmt.Errorf("the last frame, %d, is before the first, %d", c.LastFrame, first)
-	case c.Match < 0:
-		return c, fmt.Errorf("the match number %d is negative", c.Match)
+	case ticksIn(c.Timeout, manifest.TickRate) > maxTimeoutTicks:
+		return c, fmt.Errorf("the timeout %v is more than %d ticks", c.Timeout, maxTimeoutTicks)
+	case c.LastFrame != 0 && c.LastFrame < first, c.LastFrame > maxFrame:
+		return c, fmt.Errorf("the last frame, %d, is not from the first, %d, to %d", c.LastFrame, first, maxFrame)
+	case c.Match < 0 || c.Match > maxFrame:
+		return c, fmt.Errorf("the match number %d is not from 0 to %d", c.Match, maxFrame)
 	}
 	return c, nil
+}
+
+func ticksIn(d time.Duration, tickRate int) int {
+	return max(1, int(d*time.Duration(tickRate)/time.Second))
 }

@@ -91,8 +91,6 @@ func (s *Session) readHashes(p *peer, body []byte) verdict {
 		return malformed
 	case !s.live():
 		return stale
-	case s.comparison != nil && s.comparison.lists[p.seats[0]].hashes != nil:
-		return repeated
 	}
 	for hash := range slices.Chunk(body, 8) {
 		theirs.hashes = append(theirs.hashes, binary.LittleEndian.Uint64(hash))

@@ -86,7 +86,6 @@ func agree[T comparable](what string, ours, theirs T, where string) error {
 	return fmt.Errorf("%w: %s is %v here and %v %s", snapshot.ErrMismatch, what, ours, theirs, where)
 }
 
-// refuse needs to tell the peer nothing: it finds the same difference in our hello.
 func (s *Session) refuse(p *peer, difference error) verdict {
 	s.drop(fmt.Errorf("%v is %w: %w", p, ErrRefused, difference))
 	return accepted

@@ -2,6 +2,7 @@ package session
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 
 	"github.com/retick/retick/netpeer"
@@ -14,6 +15,7 @@ const (
 	kindCommands            // one seat's bulk commands for one frame
 	kindHashes              // the sender has stopped on a desync
 	kindFinished            // the last frame is final at the sender
+	kindGoodbye             // the sender has given up, and says why
 )
 
 func (s *Session) newMessage(kind byte, numbers ...int) []byte {
@@ -58,14 +60,18 @@ func (s *Session) readMessage(p *peer, data []byte) verdict {
 		return stale
 	case kind == kindHello:
 		return s.readHello(p, match, body)
-	case match > s.config.Match || !p.greeted:
+	case match > s.config.Match:
+		return malformed
+	case kind == kindGoodbye:
+		return p.readGoodbye(body)
+	case !p.greeted:
 		return malformed
 	case kind == kindCommands:
 		return s.readCommands(p, body)
 	case kind == kindHashes:
 		return s.readHashes(p, body)
 	case kind == kindFinished && len(body) == 0:
-		return p.readFinished()
+		return s.readFinished(p)
 	}
 	return malformed
 }
@@ -83,10 +89,29 @@ func (s *Session) readCommands(p *peer, body []byte) verdict {
 	return accepted
 }
 
-func (p *peer) readFinished() verdict {
-	if p.finished {
-		return repeated
+// readFinished needs no check of the last state: a peer finishes only when it has
+// matched ours.
+func (s *Session) readFinished(p *peer) verdict {
+	if s.confirmed != s.last {
+		return malformed
 	}
-	p.finished = true
+	p.finished, p.matched = true, s.last
+	return accepted
+}
+
+const maxReasonBytes = 400
+
+// broadcastGoodbye tells the peers what only this one may have seen, so that they
+// do not blame it.
+func (s *Session) broadcastGoodbye(reason error) {
+	text := reason.Error()
+	s.broadcast(append(s.newMessage(kindGoodbye), text[:min(len(text), maxReasonBytes)]...))
+}
+
+func (p *peer) readGoodbye(reason []byte) verdict {
+	if len(reason) > maxReasonBytes {
+		return malformed
+	}
+	p.closed = fmt.Errorf("it gave up, saying %q", reason)
 	return accepted
 }

@@ -17,7 +17,7 @@ type peer struct {
 	link   netpeer.Link
 	seats  []int
 	outbox [][]byte // reliable messages that the link has not yet taken
-	closed error    // why the link is over
+	closed error    // why the link, or the peer's part in the match, is over
 	stats  LinkStats
 
 	greeted  bool // its hello has arrived, and agrees with ours
@@ -80,8 +80,7 @@ func (p *peer) count(data []byte, v verdict) {
 
 func (s *Session) receive(p *peer) {
 	p.fresh = false
-	// Once both have finished, what follows on the link belongs to the next match.
-	for n := 0; n < maxReceives && (s.status != Finished || !p.finished); n++ {
+	for n := 0; n < maxReceives && !s.saidAll(p); n++ {
 		event, ok := p.link.Receive()
 		if !ok {
 			return

@@ -1,11 +1,11 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"math"
+	"reflect"
 	"slices"
-	"time"
 
 	"github.com/retick/retick/input"
 	"github.com/retick/retick/netpeer"
@@ -20,7 +20,7 @@ type Session struct {
 	timeout  int // in ticks
 
 	status Status
-	since  int // the tick on which the status was entered
+	since  int // the tick on which the status was entered, or a frame last became final
 	err    error
 	done   bool
 	events []Event
@@ -50,24 +50,20 @@ func New(game Game, config Config) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if config, err = config.withDefaults(manifest.Players, first); err != nil {
+	if config, err = config.withDefaults(manifest, first); err != nil {
 		return nil, err
 	}
 
 	s := &Session{
 		game: game, config: config, tickRate: manifest.TickRate,
-		timeout: max(1, int(config.Timeout*time.Duration(manifest.TickRate)/time.Second)),
+		timeout: ticksIn(config.Timeout, manifest.TickRate),
 		staged:  format.NewSeats(manifest.Players),
 	}
 	s.ender, _ = game.(Ender)
 	if err := s.seatPlayers(format, first); err != nil {
 		return nil, err
 	}
-	last := math.MaxInt32
-	if config.LastFrame != 0 {
-		last = config.LastFrame
-	}
-	if err := s.begin(first, last); err != nil {
+	if err := s.begin(first, cmp.Or(config.LastFrame, maxFrame)); err != nil {
 		return nil, err
 	}
 	if err := s.greet(manifest, encoded); err != nil {
@@ -86,7 +82,7 @@ func (s *Session) seatPlayers(format *input.Format, first int) error {
 			s.local = append(s.local, seat)
 			continue
 		}
-		i := slices.IndexFunc(s.peers, func(p *peer) bool { return p.link == link })
+		i := slices.IndexFunc(s.peers, func(p *peer) bool { return sameLink(p.link, link) })
 		if i < 0 {
 			i, s.peers = len(s.peers), append(s.peers, newPeer(link, first))
 		}
@@ -101,6 +97,9 @@ func (s *Session) seatPlayers(format *input.Format, first int) error {
 	}
 	return nil
 }
+
+// sameLink is ==, which would panic on a link that is a struct with a func in it.
+func sameLink(a, b netpeer.Link) bool { return reflect.ValueOf(a).Comparable() && a == b }
 
 // Input returns what a local seat will give to the next tick that takes input.
 // Write to it with the game's handles. The input stays until it is set again.
@@ -142,29 +141,3 @@ func (s *Session) Tick() (tookInput bool) {
 
 // Final returns the latest state on which every peer agrees, and its hash.
 func (s *Session) Final() (frame int, hash uint64) { return s.final, s.at(s.final).hash }
-
-// watch ends the session if a peer that it needs is gone.
-func (s *Session) watch() {
-	if !s.live() {
-		return
-	}
-	if s.comparison != nil {
-		s.concludeComparison()
-		return
-	}
-	for _, p := range s.peers {
-		if p.closed != nil {
-			s.drop(fmt.Errorf("%v %w: %w", p, ErrDisconnected, p.closed))
-		} else if s.stats.Ticks-p.heard > s.timeout {
-			s.drop(fmt.Errorf("%v %w: nothing came from it for %v", p, ErrTimeout, s.config.Timeout))
-		}
-	}
-}
-
-// owesNothing reports whether a session that is over may fall silent.
-func (s *Session) owesNothing() bool {
-	waiting := func(p *peer) bool {
-		return p.closed == nil && (len(p.outbox) > 0 || s.status == Finished && !p.finished)
-	}
-	return s.stats.Ticks-s.since > s.timeout || !slices.ContainsFunc(s.peers, waiting)
-}

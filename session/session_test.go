@@ -219,6 +219,54 @@ func TestAFinishedPeerAnswersUntilTheOthersHaveFinished(t *testing.T) {
 	tb.finish().requireAgreement(mix{})
 }
 
+func TestAPeerMayCloseAsSoonAsItHasFinished(t *testing.T) {
+	for seed := range uint64(60) {
+		tb := newTable(t, seed, simnet.Conditions{Delay: 30 * time.Millisecond, Loss: 0.4}, 0, 1).start()
+		hasty := tb.machines[0]
+		for hasty.Status() != session.Finished {
+			tb.turn()
+		}
+		require.NoError(t, hasty.links[1].Close())
+		hasty.frozen = true
+		tb.finish().requireAgreement(mix{})
+	}
+}
+
+func TestAPeerThatIsHeardButNeverDeliversTimesOut(t *testing.T) {
+	tb := newTable(t, 1, clean, 0, 1)
+	link := tb.tapped()
+	tb.start().run(30)
+	link.backedUp = true
+	require.NoError(t, tb.machines[0].Input(0).AddCommand(0, make([]byte, 100)))
+	err := tb.finish().machines[1].Err()
+	require.ErrorIs(t, err, session.ErrTimeout)
+	assert.Regexp(t, `seat 0 timed out: the match has waited for it at frame \d+ for 15s`, err.Error())
+}
+
+func TestSmallCommandsOnEveryFrameDoNotCrowdOutTheInputs(t *testing.T) {
+	tb := newTable(t, 1, simnet.Conditions{Delay: 75 * time.Millisecond}, 0, 0, 0, 1).start()
+	for range 320 {
+		for seat := range 3 {
+			require.NoError(t, tb.machines[0].Input(seat).AddCommand(0, make([]byte, 58)))
+		}
+		tb.turn()
+	}
+	tb.each(func(m *machine) { assert.Zero(t, m.Stats().StalledTicks) })
+	tb.finish().requireAgreement(mix{})
+}
+
+func TestALinkNeedNotBeComparable(t *testing.T) {
+	type decorated struct {
+		netpeer.Link
+		hook func()
+	}
+	tb := newTable(t, 1, clean, 0, 1, 2)
+	for links, seat := tb.machines[0].config.Links, 1; seat < 3; seat++ {
+		links[seat] = decorated{links[seat], func() {}}
+	}
+	tb.start().finish().requireAgreement(mix{})
+}
+
 func TestAGameThatCannotSaveEndsTheSession(t *testing.T) {
 	tb := newTable(t, 1, clean, 0, 1).start().run(50)
 	full := errors.New("no room")
@@ -235,6 +283,7 @@ func TestBadConfigsAreRefused(t *testing.T) {
 		"lockstep has no window":            {Window: 2, Lockstep: true},
 		"the input delay -1":                {Delay: -1},
 		"the timeout 1h0m0s":                {Timeout: time.Hour},
+		"the match number 2000000001":       {Match: 2_000_000_001},
 		"the last frame, -4":                {LastFrame: -4},
 	} {
 		_, err := session.New(newMixer(2, input.Options[pad]{}), config)

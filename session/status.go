@@ -10,9 +10,10 @@ import (
 var (
 	// ErrRefused says that a peer plays another match. The error names what differs.
 	ErrRefused = errors.New("refused")
-	// ErrTimeout says that a peer was silent for Config.Timeout.
+	// ErrTimeout says that a peer was silent for Config.Timeout, or held the match
+	// up for three times that.
 	ErrTimeout = errors.New("timed out")
-	// ErrDisconnected says that a peer's link closed or failed.
+	// ErrDisconnected says that a peer gave up, or its link closed or failed.
 	ErrDisconnected = errors.New("disconnected")
 	// ErrDesync says that the peers' states differ. The error is a *Desync.
 	ErrDesync = errors.New("desync")
@@ -91,5 +92,6 @@ func (s *Session) live() bool { return s.status == Connecting || s.status == Run
 func (s *Session) drop(err error) {
 	if s.live() {
 		s.enter(Dropped, Event{MatchDropped, s.final, err})
+		s.broadcastGoodbye(err)
 	}
 }

@@ -100,7 +100,7 @@ func (s *Session) sampled() int { return s.queues[s.local[0]].End() }
 func (s *Session) sample() {
 	for _, seat := range s.local {
 		queue, staged := s.queues[seat], &s.staged[seat]
-		if bulk := queue.Push(staged); bulk != nil {
+		if bulk := queue.Push(staged, s.room); bulk != nil {
 			s.broadcastCommands(seat, queue.End()-1, bulk)
 		}
 		staged.ClearCommands()
@@ -189,6 +189,7 @@ func (s *Session) finalize() {
 		final = min(final, p.matched)
 	}
 	for ; s.final < final; s.final++ {
+		s.since = s.stats.Ticks
 		if recorder := s.config.Recorder; recorder != nil {
 			next := s.at(s.final + 1)
 			recorder.Record(s.inputs(s.final), next.hash, next.slot)

@@ -55,6 +55,22 @@ func TestAPeerThatDiffersIsRefusedByBothWithWhatDiffers(t *testing.T) {
 	}
 }
 
+func TestAPeerThatOnlyAnotherHasHeardIsStillNamed(t *testing.T) {
+	tb := newTable(t, 1, clean, 0, 1, 2)
+	tb.machines[2].game.manifest.Version = 2
+	tb.machines[2].links[1].Cut(time.Second)
+	require.EqualError(t, tb.start().finish().machines[1].Err(),
+		`seat 0 disconnected: it gave up, saying "seat 2 is refused: mismatch: the game version is 1 here and 2 at seat 2"`)
+}
+
+func TestPeersWithOtherMatchNumbersBothSaySo(t *testing.T) {
+	tb := newTable(t, 1, clean, 0, 1)
+	tb.machines[1].config.Match = 1
+	tb.start().finish()
+	require.ErrorContains(t, tb.machines[0].Err(), "the match number is 0 here and 1 at seat 1")
+	require.ErrorContains(t, tb.machines[1].Err(), "packets began this match")
+}
+
 func TestAnotherProtocolIsRefusedWhateverFollows(t *testing.T) {
 	tb := newTable(t, 1, clean, 0, 1)
 	tb.tapped().inject(netpeer.Message, 1, 0, 2, 0xff, 0xff)
@@ -115,6 +131,8 @@ func TestBadPacketsAreDroppedAndCounted(t *testing.T) {
 		{"commands for our seat", netpeer.Message, malformed, func(_ []byte, now int) []byte { return append([]byte{2, 0, 0, byte(now)}, bulk...) }},
 		{"commands for no seat", netpeer.Message, malformed, func(_ []byte, now int) []byte { return append([]byte{2, 0, 99, byte(now)}, bulk...) }},
 		{"commands far ahead", netpeer.Message, malformed, func([]byte, int) []byte { return append([]byte{2, 0, 1, 0xff, 0x7f}, bulk...) }},
+		{"finished too soon", netpeer.Message, malformed, func([]byte, int) []byte { return []byte{4, 0} }},
+		{"a long goodbye", netpeer.Message, malformed, func([]byte, int) []byte { return append([]byte{5, 0}, make([]byte, 401)...) }},
 		{"ragged hashes", netpeer.Message, malformed, func([]byte, int) []byte { return []byte{3, 0, 5, 5, 1, 2, 3} }},
 	} {
 		want := dropped(victim)
@@ -144,8 +162,9 @@ func dropped(m *machine) [4]int64 {
 
 func TestARematchIgnoresTheMatchBefore(t *testing.T) {
 	for seed := range uint64(20) {
-		tb := newTable(t, seed, simnet.Conditions{Delay: 30 * time.Millisecond, Loss: 0.2, Reorder: 0.3}, 0, 1)
+		tb := newTable(t, seed, simnet.Conditions{Delay: 30 * time.Millisecond, Loss: 0.2, Reorder: 0.3}, 0, 1, 2)
 		link := tb.tapped()
+		tb.machines[1].game.flipAt = 250 * int(seed%2) // so that half of the first matches desync
 		tb.start()
 
 		// Each machine starts again the moment that it is done, as a game would.
@@ -153,8 +172,8 @@ func TestARematchIgnoresTheMatchBefore(t *testing.T) {
 			tb.turn()
 			tb.each(func(m *machine) {
 				if m.Done() && m.config.Match == 0 {
-					require.NoError(t, m.Err())
-					m.game.live, m.config.Match = mix{}, 1
+					require.Equal(t, []session.Status{session.Finished, session.Desynced}[seed%2], m.Status())
+					m.game.live, m.game.flipAt, m.config.Match = mix{}, 0, 1
 					tb.boot(m)
 				}
 			})

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -18,10 +19,10 @@ type AssetHandle[T any] struct {
 
 // An asset is a declaration without its Go type.
 type asset struct {
-	name    string
-	typ     *snapshot.Type
-	builtIn []byte
-	load    func(s *state, data []byte) error
+	name     string
+	typeHash uint64
+	builtIn  []byte
+	load     func(s *state, data []byte) error
 }
 
 type loaded[T any] struct{ value T }
@@ -36,7 +37,9 @@ func (*loaded[T]) begin(*state) {}
 func Asset[T any](r *Rules, name string, builtIn T) AssetHandle[T] {
 	codec, err := snapshot.CodecOf[T]()
 	r.check(err)
-	a := &asset{name: name, typ: codec.Type(), builtIn: codec.Append(nil, &builtIn)}
+	typ, err := json.Marshal(codec.Type())
+	r.check(err)
+	a := &asset{name: name, typeHash: xxhash.Sum64(typ), builtIn: codec.Append(nil, &builtIn)}
 	r.assets = insertByName(r, "asset", r.assets, a, func(a *asset) string { return a.name })
 
 	key := declareLocal(r, func() *loaded[T] { return new(loaded[T]) })
@@ -53,7 +56,7 @@ func (h AssetHandle[T]) Value(content T) snapshot.Asset {
 }
 
 func (a *asset) describe(data []byte) snapshot.Asset {
-	hash := xxhash.Sum64String(a.typ.String()) + xxhash.Sum64(data)
+	hash := a.typeHash + xxhash.Sum64(data)
 	return snapshot.Asset{Name: a.name, Hash: hash, Data: data}
 }
 

@@ -1,8 +1,10 @@
 package sim_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -207,19 +209,66 @@ func TestAnEndingStopsTheSystemsAndRollsBack(t *testing.T) {
 	assert.Nil(t, world.Result().Type)
 }
 
-func TestScratchIsEmptyAndZeroInEveryStep(t *testing.T) {
+func TestScratchBehavesAlikeColdAndWarm(t *testing.T) {
 	rules := newRules()
 	scratch := sim.Scratch[int](rules)
-	var seen [][]int
 	world := newWorld(t, &sim.Game{Rules: rules, Systems: []sim.System{
 		func(f *sim.Frame) {
-			scratch.Make(f, 2)[f.Frame()]++
-			scratch.Append(f, 7)
+			assert.Nil(t, scratch.Take(f))
+			small := scratch.Make(f, 2)
+			large := scratch.Make(f, 400)
+			small[0]++
+			large[0] += 2
+			assert.Equal(t, []int{1, 0, 2, 2}, []int{small[0], small[1], large[0], cap(small)})
+			scratch.Append(f, 3)
 		},
-		func(f *sim.Frame) { seen = append(seen, append([]int(nil), scratch.Items(f)...)) },
+		func(f *sim.Frame) {
+			for n := range scratch.All(f) {
+				if n > 1 {
+					scratch.Append(f, n-1)
+				}
+			}
+			taken := scratch.Take(f)
+			scratch.Append(f, 9)
+			assert.Equal(t, []int{3, 2, 1}, taken)
+			assert.Equal(t, []int{9}, slices.Collect(scratch.All(f)))
+		},
 	}}, 1)
-	idle(world, 2)
-	assert.Equal(t, [][]int{{1, 0, 7}, {0, 1, 7}}, seen)
+	idle(world, 3)
+}
+
+func TestACommandOwesNothingToTheOneBefore(t *testing.T) {
+	rules := newRules()
+	orders := sim.Command[[]int8](rules, sim.Named("Order"))
+	var kept [][]int8
+	world := newWorld(t, &sim.Game{Rules: rules, Systems: []sim.System{func(f *sim.Frame) {
+		for _, order := range orders.All(f) {
+			kept = append(kept, order)
+		}
+	}}}, 1)
+	seats, sent := world.Input().NewSeats(1), [][]int8{{1, 2, 3}, {4}, nil}
+	for _, order := range sent {
+		require.NoError(t, orders.Send(&seats[0], order))
+	}
+	world.Advance(seats)
+	assert.Equal(t, sent, kept)
+	assert.Equal(t, 1, cap(kept[1]))
+}
+
+func TestACacheMayRelyOnWhatStartMakes(t *testing.T) {
+	rules := newRules()
+	tiles := sim.Table[beta](rules)
+	first := sim.Cache(rules, func(v sim.View, n *int64) { *n = tiles.Get(v, 0).N })
+	world := newWorld(t, &sim.Game{Rules: rules, Start: func(f *sim.Frame) { tiles.Append(f, beta{4}) }}, 1)
+	assert.Equal(t, int64(4), *first.Get(world))
+}
+
+func TestAnEntityFromAPeerReadsAlikeOnEveryPlatform(t *testing.T) {
+	rules := sim.NewRules("test", 1)
+	targets := sim.Input[sim.Entity](rules)
+	forged := targets.Get(&input.Seat{Input: bytes.Repeat([]byte{0xff}, 8), Present: true})
+	assert.Equal(t, snapshot.MaxEntities, forged.Index())
+	assert.False(t, newWorld(t, &sim.Game{Rules: rules}, 1).Alive(forged))
 }
 
 func TestACacheIsRebuiltAfterEachRestoreAndOnlyThen(t *testing.T) {

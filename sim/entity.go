@@ -15,7 +15,10 @@ type Entity struct {
 
 // Index returns the entity's place in the order of every loop. A later entity
 // may have the same index.
-func (e Entity) Index() int { return int(e.index) }
+func (e Entity) Index() int {
+	// One from a peer's input can hold anything, and must read alike where int is 32 bits.
+	return int(min(e.index, snapshot.MaxEntities))
+}
 
 // IsNull reports whether e is the zero Entity.
 func (e Entity) IsNull() bool { return e == Entity{} }

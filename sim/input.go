@@ -93,7 +93,7 @@ func (h CommandHandle[C]) Send(to *input.Seat, command C) error {
 }
 
 // All yields this step's commands by seat, and within a seat as they were sent.
-// The slices in a command last until the next one is yielded.
+// Only a command with slices or strings allocates.
 func (h CommandHandle[C]) All(f *Frame) iter.Seq2[Seat, C] {
 	return func(yield func(Seat, C) bool) { h.each(f.open(), yield) }
 }

@@ -59,6 +59,7 @@ type state struct {
 	restores uint64 // tells caches that they are stale
 	changes  uint64 // tells loops that some entity's set of components changed
 
+	started   bool // Start has run
 	stepping  bool
 	seats     []input.Seat // of the step being taken
 	freeFrom  int          // no index below it can be spawned in this system

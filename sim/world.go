@@ -64,6 +64,7 @@ func NewWorld(game *Game, config Config) (*World, error) {
 	if w.game.Start != nil {
 		w.Run(w.game.Start)
 	}
+	w.started = true
 	return w, nil
 }
 

@@ -25,6 +25,7 @@ type Place struct {
 	heading Heading
 	catalog *Catalog
 	packer  *packer
+	tag     uint32
 	number  int // set when the catalog freezes
 }
 
@@ -59,7 +60,7 @@ func Declare[T any](c *Catalog, name string, role Role) (Key[T], error) {
 	if err != nil {
 		return Key[T]{}, err
 	}
-	place := &Place{heading: Heading{name, role, layout.Type()}, catalog: c, packer: layout.packer}
+	place := &Place{heading: Heading{name, role, layout.Type()}, catalog: c, packer: layout.packer, tag: columnTag(name)}
 	if err := place.heading.validate(); err != nil {
 		return Key[T]{}, err
 	}

@@ -33,8 +33,8 @@ func (c Codec[T]) Append(dst []byte, v *T) []byte {
 	return c.root.append(dst, unsafe.Pointer(v))
 }
 
-// Decode reads all of src into v, reusing the slices that v holds. What it
-// allocates is proportional to len(src).
+// Decode reads all of src into v. Its slices are new, with no spare capacity, and
+// nil if empty. What it allocates is proportional to len(src).
 func (c Codec[T]) Decode(v *T, src []byte) error {
 	rest, ok := c.root.decode(unsafe.Pointer(v), src)
 	if !ok || len(rest) > 0 {
@@ -137,10 +137,10 @@ func (p *part) decode(v unsafe.Pointer, src []byte) (rest []byte, ok bool) {
 			return nil, false
 		}
 		slice := reflect.NewAt(p.goType, v).Elem()
-		slice.SetLen(0)
-		slice.Grow(count)
-		slice.SetLen(count)
-		v = slice.UnsafePointer()
+		if slice.SetZero(); count > 0 {
+			slice.Set(reflect.MakeSlice(p.goType, count, count))
+			v = slice.UnsafePointer()
+		}
 	}
 	for i := range count {
 		if src, ok = p.elem.decode(p.element(v, i), src); !ok {

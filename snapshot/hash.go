@@ -52,7 +52,7 @@ func (r *Rows) hashPage(p int, page *savedPage) uint64 {
 		if r.packer.padded() {
 			rows = r.packBlock(rows, count)
 		}
-		sum += blockTerm(r.number, p*pageBlocks+b, mask, rows)
+		sum += blockTerm(r.tag, p*pageBlocks+b, mask, rows)
 	}
 	return sum
 }
@@ -67,11 +67,15 @@ func (r *Rows) packBlock(memory []byte, count int) []byte {
 	return packed
 }
 
+// columnTag stands for a column in the hash. It comes from the name, and not the
+// number, so that adding a column changes no other column's terms.
+func columnTag(name string) uint32 { return uint32(xxhash.Sum64String(name)) }
+
 // blockTerm is what one block adds to the hash. rows are its packed rows up to
 // the last one present, with absent rows zero.
-func blockTerm(column, block int, mask uint64, rows []byte) uint64 {
+func blockTerm(column uint32, block int, mask uint64, rows []byte) uint64 {
 	var term [24]byte
-	binary.LittleEndian.PutUint32(term[0:], uint32(column))
+	binary.LittleEndian.PutUint32(term[0:], column)
 	binary.LittleEndian.PutUint32(term[4:], uint32(block))
 	binary.LittleEndian.PutUint64(term[8:], mask)
 	binary.LittleEndian.PutUint64(term[16:], xxhash.Sum64(rows))

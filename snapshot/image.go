@@ -75,7 +75,7 @@ func (im *Image) Hash() uint64 {
 			for i, data := range b.each() {
 				copy(rows[i*size:], data)
 			}
-			sum += blockTerm(c, b.number, b.mask, rows)
+			sum += blockTerm(columnTag(heading.Name), b.number, b.mask, rows)
 		}
 	}
 	return sum

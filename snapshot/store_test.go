@@ -22,14 +22,14 @@ func TestHashFollowsItsSpecification(t *testing.T) {
 	bodies.Column(s).Set(641, padded{-1, 0x0102})
 	require.NoError(t, s.Save(0))
 
-	term := func(column uint32, rows []byte) uint64 {
-		data := binary.LittleEndian.AppendUint32(nil, column)
+	term := func(column string, rows []byte) uint64 {
+		data := binary.LittleEndian.AppendUint32(nil, uint32(xxhash.Sum64String(column)))
 		data = binary.LittleEndian.AppendUint32(data, 641/64)
 		data = binary.LittleEndian.AppendUint64(data, 1<<(641%64))
 		return xxhash.Sum64(binary.LittleEndian.AppendUint64(data, xxhash.Sum64(rows)))
 	}
-	want := term(0, []byte{0, 0, 0, 0, 7, 0, 0, 0}) +
-		term(1, slices.Concat(make([]byte, 12), []byte{255, 255, 255, 255, 2, 1, 0, 0, 0, 0, 0, 0}))
+	want := term("Alive", []byte{0, 0, 0, 0, 7, 0, 0, 0}) +
+		term("Body", slices.Concat(make([]byte, 12), []byte{255, 255, 255, 255, 2, 1, 0, 0, 0, 0, 0, 0}))
 	assert.Equal(t, want, s.Hash(0))
 }
 

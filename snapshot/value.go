@@ -94,6 +94,9 @@ func (v Value) length() int {
 
 // String prints the value for a person to read.
 func (v Value) String() string {
+	if v.Type == nil {
+		return "none"
+	}
 	var parts []string
 	switch v.Type.Kind {
 	case Struct:

@@ -98,7 +98,7 @@ func flyShots(f *sim.Frame) {
 
 // applyHits takes two passes, each of which gives the same result in any order.
 func applyHits(f *sim.Frame) {
-	for _, h := range hits.Items(f) {
+	for h := range hits.All(f) {
 		damage := h.blow.damage
 		if Empowered.Has(f, h.attacker) {
 			damage *= 2
@@ -110,7 +110,7 @@ func applyHits(f *sim.Frame) {
 		Bodies.Mut(f, h.victim).Vel = fixed.Vec{}
 		Looks.Mut(f, h.victim).HurtAt = int32(f.Frame())
 	}
-	for _, h := range hits.Items(f) {
+	for h := range hits.All(f) {
 		p, body := Fighters.Mut(f, h.victim), Bodies.Mut(f, h.victim)
 		force := fixed.Ratio(2*MaxHealth-int(p.Health), MaxHealth).Div(p.Class.stats().weight)
 		body.Vel = body.Vel.Add(h.toward.turn(h.blow.push).Scale(force))

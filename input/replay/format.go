@@ -121,5 +121,5 @@ type header struct {
 // end is the payload of the last chunk, as JSON.
 type end struct {
 	Finished bool   `json:"finished"`
-	Result   []byte `json:"result,omitempty"`
+	Result   []byte `json:"result"`
 }

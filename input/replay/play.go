@@ -27,7 +27,8 @@ func (d *Divergence) Error() string {
 // Unwrap returns ErrDiverged.
 func (d *Divergence) Unwrap() error { return ErrDiverged }
 
-// A Game is what a log is played on; a *sim.World is one. Playing uses its slot 0.
+// A Game is what a log is played on; a *sim.World is one. Playing uses its
+// slots 0 and 1.
 type Game interface {
 	Manifest() snapshot.Manifest
 	Frame() int
@@ -38,11 +39,11 @@ type Game interface {
 	Decode(slot int, data []byte) error
 }
 
-const playSlot = 0
+const playSlot, keyframeSlot = 0, 1
 
 // Verify plays the whole log on a game that is fresh from the log's manifest, and
-// compares the hash of every state, then the result. It returns the hash of the
-// last state that it reached, which stays the game's live state.
+// compares the hash of every state and keyframe, then the result. It returns the
+// hash of the last state that it reached, which stays the game's live state.
 //
 // A game of another version, schema, setup or asset is refused with
 // snapshot.ErrMismatch, before any step.
@@ -54,16 +55,27 @@ func (l *Log) Verify(game Game) (hash uint64, err error) {
 		if err := l.load(game, l.keyframes[0]); err != nil {
 			return 0, err
 		}
+	} else if game.Frame() != l.First {
+		return 0, fmt.Errorf("the game is at frame %d: verify a log on a fresh one", game.Frame())
 	}
-	if hash, err = expect(game, l.First, l.FirstHash); err != nil {
+	unchecked := l.keyframes
+	check := func(frame int, recorded uint64) (err error) {
+		hash, err = expect(game, frame, recorded)
+		for ; err == nil && len(unchecked) > 0 && unchecked[0].frame == frame; unchecked = unchecked[1:] {
+			err = l.decode(game, unchecked[0], recorded)
+		}
+		return err
+	}
+
+	if err := check(l.First, l.FirstHash); err != nil {
 		return hash, err
 	}
 	for step, err := range l.Steps(l.First) {
-		if err != nil {
-			return hash, err
+		if err == nil {
+			game.Advance(step.Seats)
+			err = check(step.Frame+1, step.Hash)
 		}
-		game.Advance(step.Seats)
-		if hash, err = expect(game, step.Frame+1, step.Hash); err != nil {
+		if err != nil {
 			return hash, err
 		}
 	}
@@ -112,15 +124,37 @@ func (l *Log) Seek(game Game, frame int) error {
 
 func (l *Log) compare(game Game) error { return game.Manifest().Compare(l.Manifest, "in the log") }
 
+// load makes a keyframe the game's live state.
 func (l *Log) load(game Game, keyframe chunk) error {
+	recorded := l.FirstHash
+	if keyframe.frame > l.First {
+		for step, err := range l.Steps(keyframe.frame - 1) {
+			if err != nil {
+				return err
+			}
+			recorded = step.Hash
+			break
+		}
+	}
+	if err := l.decode(game, keyframe, recorded); err != nil {
+		return err
+	}
+	game.Load(keyframeSlot)
+	return nil
+}
+
+// decode puts a keyframe in its slot, and checks it against its frame's hash.
+func (l *Log) decode(game Game, keyframe chunk, recorded uint64) error {
 	state, err := l.unpack(keyframe, nil)
 	if err == nil {
-		err = game.Decode(playSlot, state)
+		err = game.Decode(keyframeSlot, state)
+	}
+	if err == nil && game.Hash(keyframeSlot) != recorded {
+		err = errors.New("a keyframe is not the state of its frame")
 	}
 	if err != nil {
 		return keyframe.fault(err)
 	}
-	game.Load(playSlot)
 	return nil
 }
 

@@ -286,6 +286,36 @@ func TestSeekReachesAnyFrameFromTheNearestKeyframe(t *testing.T) {
 	require.ErrorContains(t, bare.Seek(world, 5), "no keyframe")
 }
 
+// forgetful is a game whose every keyframe is its first state.
+type forgetful struct {
+	*sim.World
+	first []byte
+}
+
+func (f forgetful) Encode(int) []byte { return f.first }
+
+func TestAKeyframeThatIsNotItsFramesStateIsFound(t *testing.T) {
+	g := newSum(1)
+	world := g.world(t, sim.Config{})
+	require.NoError(t, world.Save(0))
+	var file bytes.Buffer
+	writer, seats := replay.NewWriter(&file, forgetful{world, world.Encode(0)}, replay.Options{Keyframes: 10}), world.Input().NewSeats(2)
+	writer.Begin(0, world.Hash(0), 0)
+	for range 15 {
+		world.Advance(seats)
+		require.NoError(t, world.Save(0))
+		writer.Record(seats, world.Hash(0), 0)
+	}
+	require.NoError(t, writer.Close())
+
+	log := mustOpen(t, file.Bytes())
+	_, err := g.verify(t, log)
+	require.ErrorContains(t, err, "after frame 10: a keyframe is not the state of its frame")
+	require.ErrorIs(t, log.Seek(g.world(t, sim.Config{}), 10), replay.ErrDamaged)
+	_, err = log.Verify(world)
+	require.EqualError(t, err, "the game is at frame 15: verify a log on a fresh one")
+}
+
 func TestRecordingAllocatesNothingBetweenKeyframes(t *testing.T) {
 	world := newSum(1).world(t, sim.Config{})
 	writer, seats := replay.NewWriter(io.Discard, world, replay.Options{Keyframes: replay.NoKeyframes}), world.Input().NewSeats(2)
@@ -314,6 +344,7 @@ func TestAFailedWriteIsReportedByClose(t *testing.T) {
 	for step := range 1000 {
 		writer.Record(world.Input().NewSeats(2), uint64(step)*0x9e3779b97f4a7c15, 0)
 	}
+	require.ErrorIs(t, writer.Err(), io.ErrShortWrite)
 	require.ErrorIs(t, writer.Close(), io.ErrShortWrite)
 }
 

@@ -45,7 +45,7 @@ type Source interface {
 // A Writer appends a match to a log. Give it to a session as its Recorder, or
 // call Begin, Record and Finish in that order; then call Close.
 //
-// After a failed write it does nothing more, and Close returns that error.
+// After a failed write it does nothing more, and Err and Close return that error.
 type Writer struct {
 	out     io.Writer
 	game    Source
@@ -143,6 +143,9 @@ func appendSeat(dst []byte, seat *input.Seat) []byte {
 
 // Finish notes that the match was played to its end, and its result if it has one.
 func (w *Writer) Finish(result snapshot.Value) { w.end = end{true, result.Data} }
+
+// Err returns the error that has stopped the recording, if one has.
+func (w *Writer) Err() error { return w.err }
 
 // Close ends the log, whether or not the match finished. It does not close out.
 // A writer that was never begun writes nothing.

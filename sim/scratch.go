@@ -1,0 +1,63 @@
+package sim
+
+import "iter"
+
+// A ScratchHandle gives systems working memory of T, which is not state: blocks,
+// and a list. Both last for one step, and allocate nothing once they have grown.
+// Nothing that they return depends on how far that is.
+type ScratchHandle[T any] struct{ key localKey[*scratch[T]] }
+
+type scratch[T any] struct {
+	blocks []T
+	list   []T
+	taken  int // the list begins here
+}
+
+func (s *scratch[T]) begin(*state) { s.blocks, s.list, s.taken = s.blocks[:0], s.list[:0], 0 }
+
+// Scratch declares working memory. T may be any type.
+func Scratch[T any](r *Rules) ScratchHandle[T] {
+	r.admit("scratch memory", false)
+	return ScratchHandle[T]{declareLocal(r, func() *scratch[T] { return new(scratch[T]) })}
+}
+
+// Make returns a block of n zero items.
+func (h ScratchHandle[T]) Make(f *Frame, n int) []T {
+	s := h.key.in(f.open())
+	s.blocks = append(s.blocks, make([]T, n)...)
+	return tail(s.blocks, len(s.blocks)-n)
+}
+
+// Append adds an item to the list, for this system or a later one.
+func (h ScratchHandle[T]) Append(f *Frame, item T) {
+	s := h.key.in(f.open())
+	s.list = append(s.list, item)
+}
+
+// All yields a copy of each item in the list, and of those appended meanwhile.
+func (h ScratchHandle[T]) All(f *Frame) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		s := h.key.in(f.open())
+		for i := s.taken; i < len(s.list); i = max(i+1, s.taken) {
+			if !yield(s.list[i]) {
+				return
+			}
+		}
+	}
+}
+
+// Take empties the list, and returns its items as a block, to sort for instance.
+func (h ScratchHandle[T]) Take(f *Frame) []T {
+	s := h.key.in(f.open())
+	items := tail(s.list, s.taken)
+	s.taken = len(s.list)
+	return items
+}
+
+// tail returns the items from first on, with no spare capacity, or nil if none.
+func tail[T any](items []T, first int) []T {
+	if first == len(items) {
+		return nil
+	}
+	return items[first:len(items):len(items)]
+}
