@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,10 +30,10 @@ func ParseScenario(data []byte) (Scenario, error) {
 		return s, fmt.Errorf("a scenario may have %d bytes, and this has more", maxScenarioBytes)
 	}
 	var file table
-	if err := toml.Unmarshal(toUTF8(data), &file); err != nil {
+	text := toUTF8(data)
+	if err := toml.Unmarshal(text, &file); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			return s, fmt.Errorf("line %d is not TOML; times and percentages need quotes, as in \"100ms\":\n%s", line, syntax.String())
+			return s, explainSyntax(text, syntax)
 		}
 		return s, err
 	}
@@ -59,6 +60,18 @@ func ParseScenario(data []byte) (Scenario, error) {
 	}
 	err := readTable(&s, "", match, matchSettings)
 	return s, err
+}
+
+var unquotedUnit = regexp.MustCompile(`=\s*([\d.]+ ?(?:ms|s|m|%))\s*(?:#|$)`)
+
+func explainSyntax(text []byte, syntax *toml.DecodeError) error {
+	line, _ := syntax.Position()
+	if lines := bytes.Split(text, []byte("\n")); line <= len(lines) {
+		if found := unquotedUnit.FindSubmatch(lines[line-1]); found != nil {
+			return fmt.Errorf("line %d: %s needs quotes: write %q", line, found[1], found[1])
+		}
+	}
+	return fmt.Errorf("line %d: %w", line, syntax)
 }
 
 func readScenario(path string) (Scenario, error) {
