@@ -28,6 +28,7 @@ type mixer struct {
 	scratch  []byte
 
 	flipAt  int // the state that it gets wrong, unless 0
+	blipAt  int // the state that differs with no later trace, unless 0
 	endAt   int // it ends from this state on, once the digest is even, unless 0
 	saveErr error
 	hashed  func(mix) // sees each state that is hashed
@@ -86,6 +87,9 @@ func (m *mixer) Save(slot int) error {
 func (m *mixer) Hash(slot int) uint64 {
 	if m.hashed != nil {
 		m.hashed(m.slots[slot])
+	}
+	if m.blipAt > 0 && m.slots[slot].frame == m.blipAt {
+		return ^m.slots[slot].digest
 	}
 	return m.slots[slot].digest
 }

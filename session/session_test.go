@@ -172,6 +172,16 @@ func TestAFlippedBitIsReportedByEveryPeerWithItsFrame(t *testing.T) {
 	}
 }
 
+func TestADifferenceOfOneFrameIsFoundThoughItsChecksAreLost(t *testing.T) {
+	for frame := 100; frame < 130; frame++ {
+		tb := newTable(t, uint64(frame), simnet.Conditions{Delay: 50 * time.Millisecond, Loss: 0.4, Burst: 4}, 0, 1)
+		tb.machines[1].game.blipAt = frame
+		tb.start().finish().each(func(m *machine) {
+			require.ErrorContains(t, m.Err(), fmt.Sprint("first differ at frame ", frame))
+		})
+	}
+}
+
 func TestADesyncIsStillReportedWhenThePeerNeverAnswers(t *testing.T) {
 	tb := newTable(t, 1, clean, 0, 1)
 	silent := &tap{Link: tb.machines[1].config.Links[0]}

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/snapshot"
 )
 
 // everyMix has an entity for each set of the four components and the tag: entity
@@ -90,6 +91,22 @@ func TestAPointerOutlivesItsEntityWithinASystem(t *testing.T) {
 		}
 		assert.Equal(t, int64(7), kept.N)
 		assert.Nil(t, betas.Mut(f, e))
+	})
+}
+
+func TestALoopByRunsSkipsWholePagesThatItSpawned(t *testing.T) {
+	newWorld(t, toy, 1).Run(func(f *sim.Frame) {
+		fillPage := func() {
+			for range snapshot.PageRows {
+				betas.Set(f, f.Spawn(), beta{})
+			}
+		}
+		fillPage()
+		for run := range sim.Join1(betas.Read()).Runs(f) {
+			require.Zero(t, run.Entity(0).Index())
+			fillPage()
+		}
+		assert.Equal(t, 2*snapshot.PageRows, f.Population())
 	})
 }
 
