@@ -2,6 +2,7 @@ package harness
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -13,7 +14,8 @@ import (
 
 const (
 	// benchRing is as many slots as a session with the default window can come to hold.
-	benchRing = 2*session.DefaultWindow + 2
+	benchRing      = 2*session.DefaultWindow + 2
+	firstStateSlot = benchRing
 
 	// The game and the bare copy take turns of this many frames, so that both meet
 	// the same machine.
@@ -102,7 +104,7 @@ func newBench(game *sim.Game, config sim.Config) (*bench, error) {
 	for i := range b.recent {
 		b.recent[i] = world.Input().NewSeats(config.Players)
 	}
-	return b, world.Save(0)
+	return b, errors.Join(world.Save(0), world.Save(firstStateSlot))
 }
 
 func (b *bench) turn() {
@@ -142,6 +144,7 @@ func (b *bench) timeFrame() {
 	b.save.lap(&start)
 	b.digest = b.world.Hash(b.frame % benchRing)
 	b.hash.lap(&start)
+	b.restartIfEnded()
 }
 
 // timeWorstFrame times a rollback of the whole window, and then the new frame.
@@ -157,7 +160,19 @@ func (b *bench) timeWorstFrame() {
 		b.keep(frame + 1)
 		b.digest = b.world.Hash((frame + 1) % benchRing)
 	}
-	b.worst.lap(&began)
+	if !b.restartIfEnded() {
+		b.worst.lap(&began)
+	}
+}
+
+// restartIfEnded goes back to the first state, since an ended world's steps are free.
+func (b *bench) restartIfEnded() bool {
+	if !b.world.Ended() {
+		return false
+	}
+	b.world.Load(firstStateSlot)
+	b.keep(b.frame)
+	return true
 }
 
 // timeBare times a copy of as many bytes as the state has, into each of as many

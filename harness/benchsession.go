@@ -3,50 +3,60 @@ package harness
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"time"
 
+	"github.com/retick/retick/session"
 	"github.com/retick/retick/sim"
 )
 
 const (
-	sessionTurn     = 600 // ticks of each peer
+	sessionTurn     = 600 // ticks of each peer, unless matches are shorter
 	minSessionTurns = 7
 	sessionBudget   = time.Second / 2
 )
+
+var errLostMatch = errors.New("the match that was being timed failed")
 
 // timeSession times whole ticks of peers on a clean simulated link, with their
 // bots, and counts what they allocate. Both are of the median turn, which leaves
 // out the turns in which buffers grow to their size.
 func (r *benchReport) timeSession(ctx context.Context, game *sim.Game, scenario Scenario) error {
-	scenario.Frames = maxFrames
-	m, err := newMatch(game, scenario, nil)
-	if err != nil {
-		return err
-	}
-	ticks := sessionTurn * len(m.peers)
-	var times samples
-	var allocated []uint64
-	for began := time.Now(); len(times) < minSessionTurns || time.Since(began) < sessionBudget; {
-		before, start, played := allocations(), time.Now(), 0
-		for played < ticks && m.tick() {
-			played++
+	var times, allocated []float64 // for each tick
+	began, turn := time.Now(), sessionTurn
+	enough := func() bool { return len(times) >= minSessionTurns && time.Since(began) >= sessionBudget }
+
+	for scenario.Frames = maxFrames; !enough(); scenario.Seed++ {
+		m, err := newMatch(game, scenario, nil)
+		if err != nil {
+			return err
 		}
-		took, after := time.Since(start), allocations()
-		if ctx.Err() != nil {
-			return errInterrupted
+		first, ticks := m.peers[0].session, turn*len(m.peers)
+		for turns := 0; !enough(); turns++ {
+			before, start := allocations(), time.Now()
+			for range ticks {
+				m.tick()
+			}
+			took, after := time.Since(start), allocations()
+			if ctx.Err() != nil {
+				return errInterrupted
+			}
+			if err := first.Err(); err != nil {
+				return fmt.Errorf("%w: %w", errLostMatch, err)
+			}
+			if first.Status() == session.Finished {
+				if turns < minSessionTurns {
+					turn = max(turn/2, 1)
+				}
+				break
+			}
+			times, allocated = append(times, float64(took)/float64(ticks)), append(allocated, float64(after-before)/float64(ticks))
 		}
-		if played < ticks {
-			break
-		}
-		times, allocated = append(times, took), append(allocated, after-before)
 	}
-	if len(times) == 0 {
-		return errors.Join(errors.New("the match is over too soon to time its ticks"), m.peers[0].session.Err())
-	}
+	slices.Sort(times)
 	slices.Sort(allocated)
-	r.SessionTick = math.Round(times.median() / float64(ticks))
-	r.Allocations = float64(allocated[len(allocated)/2]) / float64(ticks)
+	r.SessionTick, r.Allocations = math.Round(times[len(times)/2]), allocated[len(allocated)/2]
 	return nil
 }

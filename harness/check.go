@@ -79,7 +79,7 @@ func check(ctx context.Context, game *sim.Game, scenario Scenario, logging repla
 	if err := m.describe(r); err != nil {
 		return nil, err
 	}
-	m.verify(r, game)
+	m.verify(ctx, r, game)
 	r.compareWith(scenario.Expect)
 	return r, nil
 }
@@ -199,7 +199,7 @@ func diagnose(desyncs []*session.Desync) Place {
 }
 
 // verify plays each finisher's log offline, and sets r.OK.
-func (m *match) verify(r *Report, game *sim.Game) {
+func (m *match) verify(ctx context.Context, r *Report, game *sim.Game) {
 	before := len(r.Failures)
 	var verified []byte
 	for _, p := range m.peers {
@@ -213,28 +213,33 @@ func (m *match) verify(r *Report, game *sim.Game) {
 			continue
 		}
 		verified = p.log.Bytes()
-		if err := catch(func() error { return r.verifyOffline(game, m.config, p.seat, verified) }); err != nil {
+		if err := r.verifyOffline(ctx, game, p); err != nil {
 			r.fail("an offline run of peer %d's log: %v", p.seat, err)
 		}
 	}
 	r.OK = verified != nil && len(r.Failures) == before
+
+	// What was played of a match that nobody finished must keep the invariants too.
+	if verified == nil {
+		furthest := slices.MaxFunc(r.Peers, func(a, b PeerReport) int { return a.Frame - b.Frame }).Peer
+		if err := r.verifyOffline(ctx, game, m.peers[furthest]); errors.As(err, new(brokenInvariant)) {
+			r.fail("%v", err)
+		}
+	}
 }
 
-func (r *Report) verifyOffline(game *sim.Game, config sim.Config, peer int, data []byte) error {
-	log, err := replay.Open(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return err
-	}
-	world, err := sim.NewWorld(game, config)
-	if err != nil {
-		return err
-	}
-	hash, err := verifyLog(log, world)
-	if err == nil && hash != r.Peers[peer].Hash {
-		return fmt.Errorf("it ends on %v, and the peer on %v", hash, r.Peers[peer].Hash)
-	}
-	if log.Result.Type != nil {
-		r.Result = log.Result.String()
-	}
-	return err
+func (r *Report) verifyOffline(ctx context.Context, game *sim.Game, p *simPeer) error {
+	return catch(func() error {
+		log, hash, err := verifyBytes(ctx, game, p.log.Bytes())
+		if err != nil {
+			return err
+		}
+		if log.Result.Type != nil {
+			r.Result = log.Result.String()
+		}
+		if want := r.Peers[p.seat].Hash; hash != want {
+			return fmt.Errorf("it ends on %v, and the peer on %v", hash, want)
+		}
+		return nil
+	})
 }

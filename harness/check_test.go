@@ -143,6 +143,10 @@ func TestCheckFailsWhenItShould(t *testing.T) {
 		return nil
 	})
 	runWith(t, strict, "check").want(t, 1, "an invariant fails at frame 77: unlucky")
+	desyncsLater := scenario("[[fault]]\nat = 200\ndo = 'corrupt'\n[expect]\ndesync = true\n")
+	runWith(t, strict, "check", desyncsLater).want(t, 1, "an invariant fails at frame 77: unlucky")
+	strict[0].Invariants[0] = func(v sim.View) error { return map[int]error{0: errors.New("stillborn")}[v.Frame()] }
+	runWith(t, strict, "check").want(t, 1, "an invariant fails at frame 0: stillborn")
 }
 
 func TestSyncTestFindsStateOutsideTheWorld(t *testing.T) {
@@ -175,6 +179,36 @@ func TestBenchHasEveryKeyThatScriptsRelyOn(t *testing.T) {
 	}
 }
 
+// endingAt returns a game that adds up its inputs, and ends after so many steps.
+func endingAt(version, steps int, played *int) []*sim.Game {
+	rules := sim.NewRules("sprint", version)
+	inputs, total, ending := sim.Input[stick](rules), sim.Resource[counter](rules), sim.Ending[counter](rules)
+	return []*sim.Game{{Rules: rules, Systems: []sim.System{func(f *sim.Frame) {
+		*played++
+		if total.Mut(f).Sum += int64(inputs.Of(f, 0).X); f.Frame()+1 == steps {
+			ending.End(f, total.Get(f))
+		}
+	}}}}
+}
+
+func TestBenchStartsAShortMatchAgain(t *testing.T) {
+	var played int
+	report := runWith(t, endingAt(1, 40, &played), "bench", "--json").json(t)
+	assert.Positive(t, report["session_tick_ns"])
+	assert.Greater(t, played, 900)
+
+	calls := int64(0)
+	runWith(t, simple(1, func(_ *sim.Frame, c *counter) { calls++; c.Sum += calls }), "bench").want(t, 1, "desync")
+}
+
+func TestAnOutputNeverOverwritesAnInput(t *testing.T) {
+	scenario, log := write(t, "s.toml", "frames = 10"), record(t)
+	before := read(t, log)
+	run(t, "check", scenario, "--record", scenario).want(t, 2, "would overwrite the scenario")
+	run(t, "replay", "--junit", log, "../testdata").want(t, 2, "would overwrite the log")
+	assert.Equal(t, []string{"frames = 10", before}, []string{read(t, scenario), read(t, log)})
+}
+
 func TestBadUsageExitsWithTwo(t *testing.T) {
 	for want, args := range map[string][]string{
 		`there is no game "chess" here, only arena, pong`: {"check", "--game", "chess"},
@@ -191,6 +225,7 @@ func TestBadUsageExitsWithTwo(t *testing.T) {
 		"unknown flag: --fast":                            {"check", "--fast"},
 		`unknown command "chek"`:                          {"chek"},
 		"--via wants webrtc or turn":                      {"peer", "--via", "pigeon"},
+		"has a port above 65535":                          {"peer", "--server", "127.0.0.1:99999"},
 		"--bind wants an IP address":                      {"peer", "--bind", "here"},
 		"requires at least 1 arg":                         {"replay"},
 	} {

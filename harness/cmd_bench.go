@@ -31,7 +31,8 @@ steps, saves and hashes. Times are medians, by default over 900 frames of 2 bots
 		progress, erase := showProgress(cmd, "timing", scenario.Frames)
 		report, err := runBench(cmd.Context(), game, scenario, progress)
 		erase()
-		if errors.Is(err, errInterrupted) {
+		if errors.Is(err, errInterrupted) || errors.Is(err, errLostMatch) {
+			fmt.Fprintln(cmd.ErrOrStderr(), "FAILED:", err)
 			return exitStatus(exitFailed)
 		} else if err != nil {
 			return err

@@ -36,9 +36,13 @@ Without a file it is 4 players for 3,600 frames, at a round trip of 100 ms and
 			scenario.Players = playersNear(game, 4)
 		}
 
+		if len(args) > 0 && sameFile(args[0], record.path) {
+			return fmt.Errorf("--record would overwrite the scenario %s", args[0])
+		}
 		if err := record.open(); err != nil {
 			return err
 		}
+		defer record.close() //nolint:errcheck // for a panic; otherwise it is closed below
 		progress, erase := showProgress(cmd, "playing", scenario.Frames)
 		report, err := check(cmd.Context(), game, scenario, record.options(), progress)
 		erase()
@@ -90,8 +94,8 @@ func (r titledReport) summarize(out io.Writer) {
 	case r.OK:
 		fmt.Fprintf(out, "ok: the peers and an offline replay agree on %v after %d frames\n", r.Hash, r.Frames)
 	case r.Desync != nil:
-		fmt.Fprintf(out, "as expected: the peers desynced at %v\n", r.Desync)
+		fmt.Fprintf(out, "passed, as [expect] allows a desync: %v\n", r.Desync)
 	default:
-		fmt.Fprintln(out, "as expected: no peer finished")
+		fmt.Fprintln(out, "passed, as [expect] allows that no peer finished")
 	}
 }

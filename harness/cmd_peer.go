@@ -92,6 +92,9 @@ func (p *livePeer) run(ctx context.Context, game *sim.Game, scenario Scenario) e
 	if err != nil {
 		return err
 	}
+	if _, err := session.New(world, scenario.sessionConfig()); err != nil {
+		return err
+	}
 	room, err := p.lobbyConfig(world)
 	if err != nil {
 		return err
@@ -169,10 +172,11 @@ func (p *livePeer) join(ctx context.Context, where lobby.Config, game *sim.Game,
 	}
 	fmt.Fprintf(p.cmd.ErrOrStderr(), "playing %s in seat %d\n", game.Name(), room.Seat)
 
-	err = p.play(ctx, &me, scenario.Frames)
-	frame, hash := me.session.Final()
-	report.Seat, report.Frame, report.Hash, report.Rollbacks = room.Seat, frame, Hash(hash), me.session.Stats().Rollbacks
-	if err == nil {
+	defer func() { // also after a panic in the game
+		frame, hash := me.session.Final()
+		report.Seat, report.Frame, report.Hash, report.Rollbacks = room.Seat, frame, Hash(hash), me.session.Stats().Rollbacks
+	}()
+	if err = p.play(ctx, &me, scenario.Frames); err == nil {
 		report.PlayersAtEnd = config.Players
 		if result := world.Result(); result.Type != nil {
 			report.Result = result.String()

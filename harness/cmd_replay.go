@@ -3,6 +3,7 @@ package harness
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -52,6 +53,9 @@ func replayCommand(games catalogue) *cobra.Command {
 	cmd.Flags().BoolVar(&r.update, "update", false, "rewrite each log that no longer verifies, with today's hashes")
 	cmd.MarkFlagsMutuallyExclusive("inputs-only", "update")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if *junit != "" && isLog(*junit) {
+			return fmt.Errorf("--junit would overwrite the log %s: give it a file name of its own", *junit)
+		}
 		files, err := findLogs(paths)
 		if err != nil {
 			return err
@@ -59,10 +63,7 @@ func replayCommand(games catalogue) *cobra.Command {
 		report, code := new(replayReport), exitOK
 		progress, erase := showProgress(cmd, "replaying", len(files))
 		for i, file := range files {
-			result := replayResult{File: file, Error: errInterrupted.Error(), code: exitFailed}
-			if cmd.Context().Err() == nil {
-				result = r.replay(file)
-			}
+			result := r.replay(cmd.Context(), file)
 			result.Platform = runtime.GOOS + "/" + runtime.GOARCH
 			report.Results, code = append(report.Results, result), max(code, result.code)
 			progress(i + 1)
@@ -81,17 +82,17 @@ func replayCommand(games catalogue) *cobra.Command {
 	return cmd
 }
 
-func (r replayer) replay(path string) replayResult {
+func (r replayer) replay(ctx context.Context, path string) replayResult {
 	result := replayResult{File: path}
 	var updated bytes.Buffer
 	err := withFile(path, func(file *os.File, size int64) error {
-		log, fault := replay.Open(file, size)
+		log, fault := replay.Open(interruptible{ctx, file}, size)
 		if log == nil {
 			return fault
 		}
 		// What is whole of a broken log is still played, but never rewritten.
 		r.update = r.update && fault == nil
-		err := catch(func() error { return r.play(log, &result, &updated) })
+		err := catch(func() error { return r.play(ctx, log, &result, &updated) })
 		if err == nil && fault != nil {
 			return fmt.Errorf("%w; the %d frames before that are good", fault, result.Frames)
 		}
@@ -104,14 +105,14 @@ func (r replayer) replay(path string) replayResult {
 
 	if result.OK = err == nil; err != nil {
 		result.Error, result.code = err.Error(), exitUsage
-		if errors.Is(err, replay.ErrDiverged) || errors.Is(err, errPanic) || errors.As(err, new(brokenInvariant)) {
+		if errors.Is(err, replay.ErrDiverged) || errors.Is(err, errPanic) || errors.Is(err, errInterrupted) || errors.As(err, new(brokenInvariant)) {
 			result.code = exitFailed
 		}
 	}
 	return result
 }
 
-func (r replayer) play(log *replay.Log, result *replayResult, updated io.Writer) error {
+func (r replayer) play(ctx context.Context, log *replay.Log, result *replayResult, updated *bytes.Buffer) error {
 	game, err := r.games.find(log.Manifest.Game)
 	if err != nil {
 		return err
@@ -136,7 +137,13 @@ func (r replayer) play(log *replay.Log, result *replayResult, updated io.Writer)
 	world = again
 	writer := replay.NewWriter(updated, world, log.Options())
 	result.Hash, err = playInputs(log, world, writer)
-	return cmp.Or(err, writer.Close())
+	if err := cmp.Or(err, writer.Close()); err != nil {
+		return err
+	}
+	if _, _, err := verifyBytes(ctx, game, updated.Bytes()); err != nil {
+		return fmt.Errorf("it is left as it was, since today's rules do not repeat themselves: %w", err)
+	}
+	return nil
 }
 
 // worldFor returns a world for a log's match. If the game refuses to build one

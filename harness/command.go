@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -60,11 +61,17 @@ func Command(name string, games ...*sim.Game) *cobra.Command {
 
 // Execute runs a command, and returns the exit code: 0 if all is well, 1 if the
 // thing checked failed, and 2 for any other error. An interrupt cancels the
-// command's context, so that it can close its files; a second one kills it.
+// command's context, so that it can close its files; another, a second or more
+// later, kills it.
 func Execute(ctx context.Context, root *cobra.Command) (code int) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(ctx, signals...)
 	defer stop()
-	context.AfterFunc(ctx, stop)
+	// One interrupt can arrive twice: for the process, and for its group.
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })()
 	defer func() {
 		if cause := recover(); cause != nil {
 			fmt.Fprintf(root.ErrOrStderr(), "panic: %v\n\n%s", cause, debug.Stack())

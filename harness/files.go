@@ -48,6 +48,12 @@ func isLog(path string) bool {
 	return errors.Is(err, replay.ErrTruncated) || errors.Is(err, replay.ErrNewer)
 }
 
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
 func withFile(path string, use func(file *os.File, size int64) error) error {
 	info, err := os.Stat(path)
 	if err != nil {

@@ -1,15 +1,15 @@
 package harness
 
 import (
+	"bytes"
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
-	"slices"
+	"io"
 
 	"github.com/retick/retick/input"
 	"github.com/retick/retick/input/replay"
 	"github.com/retick/retick/sim"
-	"github.com/retick/retick/snapshot"
 )
 
 // A brokenInvariant is a failure of the game, as opposed to a fault in a log.
@@ -21,8 +21,19 @@ type watchedWorld struct {
 	broken error // the first failure
 }
 
+// watch checks a world's first state, and every one after it.
+func watch(world *sim.World) *watchedWorld {
+	w := &watchedWorld{World: world}
+	w.check()
+	return w
+}
+
 func (w *watchedWorld) Advance(seats []input.Seat) {
 	w.World.Advance(seats)
+	w.check()
+}
+
+func (w *watchedWorld) check() {
 	if w.broken == nil {
 		if err := w.Check(); err != nil {
 			w.broken = brokenInvariant{err}
@@ -30,15 +41,44 @@ func (w *watchedWorld) Advance(seats []input.Seat) {
 	}
 }
 
+// An interruptible is a file that fails once its context is done. A log reads a
+// chunk at a time, so that soon ends a replay.
+type interruptible struct {
+	ctx  context.Context
+	file io.ReaderAt
+}
+
+func (i interruptible) ReadAt(data []byte, offset int64) (int, error) {
+	if i.ctx.Err() != nil {
+		return 0, errInterrupted
+	}
+	return i.file.ReadAt(data, offset)
+}
+
+// verifyBytes verifies a log that is in memory, on a fresh world of the game.
+func verifyBytes(ctx context.Context, game *sim.Game, data []byte) (*replay.Log, Hash, error) {
+	log, err := replay.Open(interruptible{ctx, bytes.NewReader(data)}, int64(len(data)))
+	if err != nil {
+		return nil, 0, err
+	}
+	world, err := sim.NewWorld(game, sim.ConfigOf(log.Manifest))
+	if err != nil {
+		return nil, 0, err
+	}
+	hash, err := verifyLog(log, world)
+	return log, hash, err
+}
+
 // verifyLog plays a log on a fresh world, checking hashes and invariants.
 func verifyLog(log *replay.Log, world *sim.World) (Hash, error) {
-	watched := &watchedWorld{World: world}
+	watched := watch(world)
 	hash, err := log.Verify(watched)
 	return Hash(hash), cmp.Or(err, watched.broken)
 }
 
 // playInputs plays a log's inputs under the world's rules, which may be newer than
 // the log, and checks invariants but no hashes. It records to writer, unless nil.
+// If the match now ends sooner, the later inputs do nothing, but are kept.
 func playInputs(log *replay.Log, world *sim.World, writer *replay.Writer) (Hash, error) {
 	if log.Options().FromSnapshot {
 		if err := log.Seek(world, log.First); err != nil {
@@ -52,14 +92,11 @@ func playInputs(log *replay.Log, world *sim.World, writer *replay.Writer) (Hash,
 		writer.Begin(log.First, world.Hash(0), 0)
 	}
 
-	watched := &watchedWorld{World: world}
+	watched := watch(world)
 	translator := newTranslator(log.Manifest, world)
 	for step, err := range log.Steps(log.First) {
 		if err != nil {
 			return 0, err
-		}
-		if world.Ended() {
-			break
 		}
 		seats, err := translator.translate(step.Seats)
 		if err != nil {
@@ -76,47 +113,5 @@ func playInputs(log *replay.Log, world *sim.World, writer *replay.Writer) (Hash,
 	if writer != nil && (log.Finished || world.Ended()) {
 		writer.Finish(world.Result())
 	}
-	return Hash(world.Hash(0)), nil
-}
-
-// A translator turns a log's inputs and commands into today's, matching by name.
-type translator struct {
-	from, to snapshot.Manifest
-	kinds    []int // today's, by the log's; -1 for a command that cannot be read
-	seats    []input.Seat
-}
-
-func newTranslator(from snapshot.Manifest, world *sim.World) *translator {
-	t := &translator{from: from, to: world.Manifest(), seats: world.Input().NewSeats(from.Players)}
-	for _, old := range from.Commands {
-		t.kinds = append(t.kinds, slices.IndexFunc(t.to.Commands, func(now snapshot.Field) bool {
-			return now.Name == old.Name && now.Type.String() == old.Type.String()
-		}))
-	}
-	return t
-}
-
-func (t *translator) translate(recorded []input.Seat) ([]input.Seat, error) {
-	for i := range recorded {
-		old, now := &recorded[i], &t.seats[i]
-		now.Present = old.Present
-		now.ClearCommands()
-		copy(now.Input, t.to.Input.Data) // new fields are neutral
-		today := snapshot.Value{Type: t.to.Input.Type, Data: now.Input}
-		if err := today.CopyFrom(snapshot.Value{Type: t.from.Input.Type, Data: old.Input}); err != nil {
-			return nil, fmt.Errorf("the input: %w", err)
-		}
-		for kind, payload := range old.EachCommand() {
-			if kind >= len(t.kinds) {
-				continue // no system saw it then either
-			}
-			if t.kinds[kind] < 0 {
-				return nil, errors.New("command " + t.from.Commands[kind].Name + " is gone, or has other fields now")
-			}
-			if err := now.AddCommand(t.kinds[kind], payload); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return t.seats, nil
+	return Hash(world.Hash(0)), watched.broken
 }

@@ -20,7 +20,6 @@ const million = 1_000_000
 // A match is a scenario being played: every peer, on one virtual clock.
 type match struct {
 	scenario Scenario
-	config   sim.Config
 	tickRate int64
 	network  *simnet.Network
 	peers    []*simPeer
@@ -69,7 +68,7 @@ func newMatch(game *sim.Game, scenario Scenario, options *replay.Options) (*matc
 	if err := scenario.validate(config.Players); err != nil {
 		return nil, err
 	}
-	m := &match{scenario: scenario, config: config, network: simnet.New(scenario.Seed), pending: slices.Clone(scenario.Faults)}
+	m := &match{scenario: scenario, network: simnet.New(scenario.Seed), pending: slices.Clone(scenario.Faults)}
 	slices.SortStableFunc(m.pending, func(a, b Fault) int { return cmp.Compare(a.At, b.At) })
 
 	for seat := range config.Players {
@@ -80,7 +79,7 @@ func newMatch(game *sim.Game, scenario Scenario, options *replay.Options) (*matc
 		m.peers = append(m.peers, p)
 	}
 	for _, p := range m.peers {
-		if err := m.boot(p, game, options); err != nil {
+		if err := m.boot(p, game, config, options); err != nil {
 			return nil, err
 		}
 		m.schedule(p)
@@ -88,8 +87,8 @@ func newMatch(game *sim.Game, scenario Scenario, options *replay.Options) (*matc
 	return m, nil
 }
 
-func (m *match) boot(p *simPeer, game *sim.Game, options *replay.Options) error {
-	world, err := sim.NewWorld(game, m.config)
+func (m *match) boot(p *simPeer, game *sim.Game, setup sim.Config, options *replay.Options) error {
+	world, err := sim.NewWorld(game, setup)
 	if err != nil {
 		return err
 	}

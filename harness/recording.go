@@ -70,6 +70,7 @@ func (r *recording) close() error {
 		return nil
 	}
 	err := r.file.Close()
+	r.file = nil
 	if r.created && !r.written {
 		return errors.Join(err, os.Remove(r.path))
 	}

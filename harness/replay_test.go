@@ -1,7 +1,9 @@
 package harness_test
 
 import (
+	"context"
 	"encoding/xml"
+	"io"
 	"os"
 	"path/filepath"
 	"testing"
@@ -9,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/harness"
 	"github.com/retick/retick/sim"
 )
 
@@ -103,6 +106,34 @@ func TestAnOlderLogPlaysAndUpdatesUnderNewRules(t *testing.T) {
 	cut := write(t, "cut.rtlog", before[:len(before)-1])
 	runWith(t, renewed, "replay", "--update", cut).want(t, 2, "FAILED")
 	assert.Equal(t, before[:len(before)-1], read(t, cut), "a broken log is never rewritten")
+}
+
+func TestAnUpdateLosesNothing(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "match.rtlog")
+	hash := runWith(t, endingAt(1, 300, new(0)), "check", "--json", "--record", path).json(t)["hash"].(string)
+	runWith(t, endingAt(2, 6, new(0)), "replay", "--update", path).want(t, 0, "300 frames")
+	runWith(t, endingAt(3, 300, new(0)), "replay", "--update", path).want(t, 0, hash)
+
+	path = record(t)
+	before, calls := read(t, path), int64(0)
+	erratic := simple(1, func(_ *sim.Frame, c *counter) { calls++; c.Sum += calls })
+	runWith(t, erratic, "replay", "--update", path).want(t, 1, "do not repeat themselves")
+	assert.Equal(t, before, read(t, path))
+}
+
+func TestAnInterruptEndsAReplayWithinTheLog(t *testing.T) {
+	path := record(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	reached := 0
+	root := harness.Command("retick", simple(1, func(f *sim.Frame, _ *counter) {
+		reached = f.Frame()
+		interrupt()
+	})...)
+	root.SetArgs([]string{"replay", path})
+	root.SetOut(io.Discard)
+	assert.Equal(t, 1, harness.Execute(ctx, root))
+	assert.Less(t, reached, 200)
 }
 
 func TestCommandsSurviveAnUpdate(t *testing.T) {

@@ -10,7 +10,8 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-const maxFrames = 100_000_000
+// maxFrames is 46 hours at 60 Hz. Every peer's log is held in memory.
+const maxFrames = 10_000_000
 
 // A Scenario is a match of bots, the network that it is played over, and what
 // goes wrong meanwhile. Start from [DefaultScenario] or [ParseScenario].
@@ -130,6 +131,8 @@ func (f Fault) validate(players int) error {
 		return fmt.Errorf(`%s needs a length, such as for = "1s"`, f.Do)
 	case !timed && f.For != 0, f.Do != Cut && f.To != nil, f.Do != Drift && f.Value != 0:
 		return fmt.Errorf("%s has a key that it does not take: for is of cut and freeze, to of cut, and value of drift", f.Do)
+	case f.Do == Drift && f.Value == 0 && f.At == 0:
+		return errors.New("drift needs a percentage, such as value = -1")
 	case !(f.Value >= -50 && f.Value <= 100):
 		return fmt.Errorf("value wants a percentage from -50 to 100, not %v", f.Value)
 	case f.To != nil && *f.To == f.Peer:

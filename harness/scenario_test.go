@@ -111,6 +111,8 @@ func TestABadScenarioGetsItsKeyAndTheFormWanted(t *testing.T) {
 		"[[fault]]\ndo = 'drift'\nto = 1":     "drift has a key that it does not take",
 		"[expect]\nfinished = 'all'":          "expect.finished wants a list of peers",
 		"[expect]\nfinished = [5]":            "expect.finished wants a peer from 0 to 1, not 5",
+		"[setup]\nbogus = []":                 `there is no field "bogus"`,
+		"[[fault]]\ndo = 'drift'":             "drift needs a percentage",
 		"[setup]\nscore_limit = 'many'":       "ScoreLimit wants a whole number",
 	} {
 		run(t, "check", write(t, "s.toml", text)).want(t, 2, want)

@@ -182,6 +182,7 @@ func (s *Scenario) readSetup(value any) error {
 
 // assign adds an assignment for each leaf of a TOML value.
 func (s *Scenario) assign(path string, value any) {
+	before := len(s.Setup)
 	switch value := value.(type) {
 	case table:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
@@ -193,5 +194,8 @@ func (s *Scenario) assign(path string, value any) {
 		}
 	default:
 		s.Setup = append(s.Setup, Assignment{path, textOf(value)})
+	}
+	if path != "" && len(s.Setup) == before { // an empty list or table, which no field takes
+		s.Setup = append(s.Setup, Assignment{Path: path})
 	}
 }

@@ -42,11 +42,11 @@ var matchSettings = []setting[Scenario]{
 		s.Game = text
 		return nil
 	}},
-	{"model", "NAME", "the network model", func(_ *Scenario, text string) error { return only("rollback", text) }},
+	{"model", "NAME", "the network model; only rollback is supported", func(_ *Scenario, text string) error { return only("rollback", text) }},
 	{"players", "N", "the number of players", func(s *Scenario, text string) error {
 		return whole(&s.Players, text, 1, snapshot.MaxSeats)
 	}},
-	{"spectators", "N", "the number of spectators", func(_ *Scenario, text string) error { return only("0", text) }},
+	{"spectators", "N", "the number of spectators; only 0 is supported", func(_ *Scenario, text string) error { return only("0", text) }},
 	{"frames", "N", "the length of the match", func(s *Scenario, text string) error {
 		return whole(&s.Frames, text, 1, maxFrames)
 	}},
@@ -65,7 +65,7 @@ var matchSettings = []setting[Scenario]{
 	{"timeout", "TIME", "the silence after which a peer is given up", func(s *Scenario, text string) error {
 		return duration(&s.Timeout, text, time.Millisecond, session.MaxTimeout)
 	}},
-	{"recover", "bool", "play on after a desync", func(_ *Scenario, text string) error { return only("false", text) }},
+	{"recover", "bool", "play on after a desync; not supported", func(_ *Scenario, text string) error { return only("false", text) }},
 }
 
 var netSettings = []setting[Scenario]{

@@ -1,8 +1,10 @@
 package lobby
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/retick/retick/internal/signal"
@@ -56,6 +58,9 @@ func endpoint(server string) (*url.URL, error) {
 	u, err := url.Parse(text)
 	if err != nil || socketSchemes[u.Scheme] == "" || u.Hostname() == "" || bare && u.Port() == "" {
 		return nil, fmt.Errorf("the server's address, %q, is neither HOST:PORT nor a ws, wss, http or https URL", server)
+	}
+	if _, err := strconv.ParseUint(cmp.Or(u.Port(), "0"), 10, 16); err != nil {
+		return nil, fmt.Errorf("the server's address, %q, has a port above 65535", server)
 	}
 	u.Scheme = socketSchemes[u.Scheme]
 	u.Path = strings.TrimSuffix(strings.TrimSuffix(u.Path, "/"), signal.Path) + signal.Path
