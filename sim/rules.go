@@ -29,6 +29,8 @@ type Rules struct {
 	assets   []*asset         // in name order
 	locals   []func() local
 
+	extensions []any // each of a type that only its own package knows
+
 	freeze sync.Once
 	frozen bool
 }

@@ -23,13 +23,17 @@ const (
 var layers = [][]string{
 	{"fixed", "snapshot", "netpeer", "internal/bitstream", "internal/signal"},
 	{"sim", "input", "netpeer/simnet", "netpeer/rtc", "netpeer/linktest"},
-	{"input/replay", "netpeer/lobby"},
+	{"sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver"},
+	{"sim/physics", "sim/physics/picture", "input/replay", "netpeer/lobby"},
 	{"session"},
 	{"harness", "server"},
 	{"cmd/retick", "internal/project"},
 }
 
-var core = []string{"fixed", "snapshot", "sim", "input", "session"}
+var core = []string{
+	"fixed", "snapshot", "sim", "input", "session",
+	"sim/physics", "sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver",
+}
 
 func layerOf(name string) int {
 	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, name) })

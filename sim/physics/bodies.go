@@ -1,0 +1,196 @@
+package physics
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+
+	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/physics/internal/geom"
+)
+
+// Check returns the error with which Spawn would refuse a body and its shapes. A game's
+// Accept can use it on a level that comes from a file.
+func Check(body Body, shapes ...Shape) error {
+	var parts parts
+	return refusal(parts.assemble(&body, shapes))
+}
+
+// parts is room in which to check shapes before anything is changed.
+type parts []part
+
+func (p *parts) check(shapes []Shape) error {
+	*p = (*p)[:0]
+	for i := range shapes {
+		*p = append(*p, part{shape: shapes[i]})
+		if err := shapes[i].outline(&(*p)[i].local); err != nil {
+			return fmt.Errorf("shape %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (p *parts) all(yield func(*part) bool) {
+	for i := range *p {
+		if !yield(&(*p)[i]) {
+			return
+		}
+	}
+}
+
+func (p *parts) assemble(b *Body, shapes []Shape) error {
+	if err := cmp.Or(checkPose(b.position, b.angle), p.check(shapes)); err != nil {
+		return err
+	}
+	b.island, b.idle = sim.Entity{}, 0 // it may be a copy of another
+	if b.kind == StaticKind {
+		b.Velocity, b.Spin = fixed.Vec{}, fixed.Num{}
+	}
+	return b.weigh(p.all)
+}
+
+func checkPose(position fixed.Vec, angle fixed.Num) error {
+	return cmp.Or(positions.check("a coordinate of its position", position.X, position.Y), angles.check("its angle", angle))
+}
+
+// Spawn makes an entity that is a body. The first shape is on that entity too, and each
+// further one gets an entity of its own. If it returns an error, it has changed nothing.
+func (s *Space) Spawn(f *sim.Frame, body Body, shapes ...Shape) (sim.Entity, error) {
+	sc := s.scene.Get(f)
+	if err := sc.parts.assemble(&body, shapes); err != nil {
+		return sim.Entity{}, refusal(err)
+	}
+	e := f.Spawn()
+	s.install(f, sc, e, &body)
+	return e, nil
+}
+
+// Add is like Spawn, for an entity that exists.
+func (s *Space) Add(f *sim.Frame, e sim.Entity, body Body, shapes ...Shape) error {
+	sc := s.scene.Get(f)
+	switch {
+	case !f.Alive(e):
+		return refusal(fmt.Errorf("entity %v is not alive", e))
+	case s.bodies.Has(f, e) || s.shapes.Has(f, e) || s.joints.Has(f, e):
+		return refusal(fmt.Errorf("entity %v is already a body, a shape or a joint", e))
+	}
+	if err := sc.parts.assemble(&body, shapes); err != nil {
+		return refusal(err)
+	}
+	s.install(f, sc, e, &body)
+	return nil
+}
+
+func (s *Space) install(f *sim.Frame, sc *scene, e sim.Entity, body *Body) {
+	s.bodies.Set(f, e, *body)
+	s.globals.Mut(f).census.bodies++
+	if body.kind != StaticKind {
+		s.awake.Set(f, e)
+	}
+	r := sc.setBody(e, body, body.kind != StaticKind)
+	for p := range sc.parts.all {
+		s.fit(f, sc, r, p)
+	}
+}
+
+// Remove takes the body from an entity, which lives on, and reports whether it had one.
+// The entities of its other shapes are despawned, and its joints break in the next step.
+//
+// A plain Despawn of a body, a shape or a joint is just as safe. The next step then has
+// to look through all of them for what is gone.
+func (s *Space) Remove(f *sim.Frame, e sim.Entity) bool {
+	sc := s.scene.Get(f)
+	r := sc.liveBody(f, e)
+	if r == nil {
+		return false
+	}
+	s.wake(f, r)
+	for c := r.first; c != nil; c = r.first {
+		s.unfit(f, sc, c)
+	}
+	sc.dropBody(r)
+	s.bodies.Remove(f, e)
+	s.awake.Remove(f, e)
+	s.globals.Mut(f).census.bodies--
+	return true
+}
+
+// Body returns a copy of e's body, and whether it has one.
+func (s *Space) Body(v sim.View, e sim.Entity) (Body, bool) { return s.bodies.Get(v, e) }
+
+// Bodies yields a copy of every body.
+func (s *Space) Bodies(v sim.View) iter.Seq2[sim.Entity, Body] { return s.bodies.All(v) }
+
+// Read asks a query for bodies, as in sim.Join2(space.Read(), Sprites.Read()).
+func (s *Space) Read() sim.Access[Body] { return s.bodies.Read() }
+
+// Edit wakes e's body and returns it for writing, or nil if it has none. Set its exported
+// fields and call its methods, but do not assign the whole of it.
+func (s *Space) Edit(f *sim.Frame, e sim.Entity) *Body {
+	if r := s.scene.Get(f).liveBody(f, e); r != nil {
+		s.wake(f, r)
+	}
+	return s.bodies.Mut(f, e)
+}
+
+// Teleport puts a body somewhere, without passing through what lies between.
+func (s *Space) Teleport(f *sim.Frame, e sim.Entity, position fixed.Vec, angle fixed.Num) error {
+	return s.alter(f, e, func(b *Body, _ *record) error {
+		b.position, b.angle = position, angle
+		return checkPose(position, angle)
+	})
+}
+
+// SetKind changes what moves a body. A static one loses its velocity.
+func (s *Space) SetKind(f *sim.Frame, e sim.Entity, kind Kind) error {
+	return s.alter(f, e, func(b *Body, r *record) error {
+		if b.kind = kind; kind > DynamicKind {
+			return fmt.Errorf("there is no kind %d", uint32(kind))
+		} else if kind == StaticKind {
+			b.Velocity, b.Spin = fixed.Vec{}, fixed.Num{}
+		}
+		return b.weigh(r.parts(f, nil, nil))
+	})
+}
+
+// SetMass gives a body a mass that does not come from its shapes. The zero Mass undoes that.
+func (s *Space) SetMass(f *sim.Frame, e sim.Entity, mass Mass) error {
+	return s.alter(f, e, func(b *Body, r *record) error {
+		b.mass, b.ownMass = mass, mass != Mass{}
+		return b.weigh(r.parts(f, nil, nil))
+	})
+}
+
+// alter makes a change to a body, unless it fails, and wakes all that the change may affect.
+func (s *Space) alter(f *sim.Frame, e sim.Entity, change func(*Body, *record) error) error {
+	sc := s.scene.Get(f)
+	r := sc.liveBody(f, e)
+	if r == nil {
+		return errNoBody(e)
+	}
+	b := &sc.draft
+	*b, _ = s.bodies.Get(f, e)
+	if err := change(b, r); err != nil {
+		return refusal(fmt.Errorf("body %v: %w", e, err))
+	}
+	s.disturbAround(f, sc, r)
+	s.commit(f, sc, r, b)
+	s.disturbAround(f, sc, r)
+	s.wakeJoined(f, r)
+	return nil
+}
+
+// commit stores a body that has been changed, awake if it can be.
+func (s *Space) commit(f *sim.Frame, sc *scene, r *record, b *Body) {
+	*s.bodies.Mut(f, r.entity) = *b
+	if s.wake(f, r); b.kind == StaticKind {
+		s.awake.Remove(f, r.entity)
+	} else {
+		s.awake.Set(f, r.entity)
+	}
+	sc.setBody(r.entity, b, b.kind != StaticKind)
+	sc.placeShapes(r, geom.Vec{})
+}
+
+func errNoBody(e sim.Entity) error { return refusal(fmt.Errorf("entity %v is not a body", e)) }

@@ -1,0 +1,148 @@
+package physics
+
+import (
+	"slices"
+
+	"github.com/retick/retick/sim/physics/internal/broad"
+	"github.com/retick/retick/sim/physics/internal/geom"
+	"github.com/retick/retick/sim/physics/internal/solver"
+)
+
+// A newcomer is a contact that has not begun yet, and may in this step.
+type newcomer struct {
+	row      int
+	a, b     *collider
+	manifold geom.Manifold
+	closing  int64
+}
+
+// gatherContacts finds the contacts of the bodies that are awake, in order, and hands them
+// to the solver. They depend on the state alone, whatever else the index offers.
+func (st *step) gatherContacts() {
+	st.rows, st.lost, st.newcomers = st.rows[:0], st.lost[:0], st.newcomers[:0]
+	shapes, old, m := st.sc.shapes.at, st.previous, &st.manifold
+	for _, pair := range st.sc.index.Pairs(func(a, b int32) bool { return shapes[a].meets(shapes[b]) }) {
+		i, j := pair.IDs()
+		a, b := shapes[i], shapes[j]
+		if !a.box.Overlaps(b.box) || !m.Collide(&a.world, &b.world) {
+			continue
+		}
+		for ; len(old) > 0 && old[0].pair() < pair; old = old[1:] {
+			st.lost = append(st.lost, &old[0])
+		}
+		var was *contact
+		if len(old) > 0 && old[0].shapeA == a.entity && old[0].shapeB == b.entity {
+			was = &old[0]
+		}
+		if plain := was != nil && was.status != sensing && !a.special && !b.special && !a.body.jointed && !b.body.jointed && st.allow == nil; !plain {
+			if was != nil && (was.status == sensing) != (a.shape.Sensor || b.shape.Sensor) {
+				was = nil
+			}
+			if !st.admits(a, b, m, was != nil) {
+				continue
+			}
+		}
+		if len(st.rows) == maxContacts {
+			break
+		}
+		if was != nil {
+			old = old[1:]
+		}
+		st.addContact(a, b, m, was)
+	}
+	for i := range old {
+		st.lost = append(st.lost, &old[i])
+	}
+}
+
+// admits reports whether two shapes that are near enough are in contact.
+func (st *step) admits(a, b *collider, m *geom.Manifold, already bool) bool {
+	gap := m.Points[m.Deepest()].Gap
+	switch {
+	case st.keptApart(a.body, b.body):
+		return false
+	case a.shape.Sensor || b.shape.Sensor:
+		return gap <= 0
+	case !a.faces(m.Normal) || !b.faces(m.Normal.Neg()):
+		return false
+	}
+	velocity := st.relativeVelocity(a, b, m)
+	closing := -velocity.Along(m.Normal)
+	if !already {
+		// What is deeper in a one-way shape than one step could take it came from another side.
+		if (a.shape.OneWay || b.shape.OneWay) && -gap > 2*geom.Slop+max(closing, 0)/int64(st.f.TickRate()) {
+			return false
+		}
+		if (a.body.kind != DynamicKind || b.body.kind != DynamicKind) && m.Grazes(velocity) {
+			return false
+		}
+	}
+	return st.allow == nil || st.allow(st.f, describe(a, b, m, closing))
+}
+
+func (st *step) keptApart(a, b *record) bool {
+	if !a.jointed && !b.jointed {
+		return false
+	}
+	_, found := slices.BinarySearch(st.apart, pairOf(a, b))
+	return found
+}
+
+func pairOf(a, b *record) broad.Pair {
+	i, j := int32(a.entity.Index()), int32(b.entity.Index())
+	return broad.PairOf(min(i, j), max(i, j))
+}
+
+func (st *step) relativeVelocity(a, b *collider, m *geom.Manifold) geom.Vec {
+	at := m.Points[m.Deepest()].At
+	return st.solver.Velocity(&b.body.Body, at).Sub(st.solver.Velocity(&a.body.Body, at))
+}
+
+func describe(a, b *collider, m *geom.Manifold, closing int64) Contact {
+	c := Contact{
+		A: a.body.entity, B: b.body.entity, ShapeA: a.entity, ShapeB: b.entity,
+		Sensor: a.shape.Sensor || b.shape.Sensor, Speed: geom.Metres(closing),
+	}
+	c.locate(m)
+	return c
+}
+
+func (st *step) addContact(a, b *collider, m *geom.Manifold, was *contact) {
+	id := len(st.rows)
+	st.rows = append(st.rows, contact{shapeA: a.entity, shapeB: b.entity, a: a.body.entity, b: b.body.entity, points: uint16(m.Count)})
+	row := &st.rows[id]
+	if was != nil {
+		row.inherit(was, m)
+	}
+	if row.status == nearing {
+		st.newcomers = append(st.newcomers, newcomer{id, a, b, *m, -st.relativeVelocity(a, b, m).Along(m.Normal)})
+	}
+	if (a.special || b.special) && (a.shape.Sensor || b.shape.Sensor) || !st.bind(a.body, b.body) {
+		return
+	}
+	surface := solver.Surface{Friction: a.grip.Times(b.grip), Restitution: max(a.restitution, b.restitution), Speed: a.surfaceSpeed + b.surfaceSpeed}
+	st.solver.AddContact(&a.body.Body, &b.body.Body, m, surface, &row.impulses, int32(id))
+}
+
+// finishContacts keeps what the solver found, and announces what has begun and ended.
+func (st *step) finishContacts() {
+	rows := st.rows
+	st.solver.Contacts(func(id int32, last solver.Impulses, total int32) { rows[id].impulses, rows[id].total = last, total })
+	for _, row := range st.lost {
+		if row.status != nearing {
+			st.ended.Append(st.f, row.public())
+		}
+	}
+	for i := range st.newcomers {
+		n := &st.newcomers[i]
+		row := &rows[n.row]
+		if row.total == 0 && n.manifold.Points[n.manifold.Deepest()].Gap > 0 {
+			continue
+		}
+		c := describe(n.a, n.b, &n.manifold, n.closing)
+		if row.status, c.Impulse = touching, row.impulse(n.a.body, n.b.body); c.Sensor {
+			row.status = sensing
+		}
+		st.began.Append(st.f, c)
+	}
+}

@@ -1,0 +1,2 @@
+// Package physics is two-dimensional rigid-body physics that rolls back exactly.
+package physics

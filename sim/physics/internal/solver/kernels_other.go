@@ -1,0 +1,3 @@
+package solver
+
+func kernelsFor(bool) *kernels { return &portable }

@@ -1,0 +1,104 @@
+package physics
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+
+	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/sim/physics/internal/geom"
+	"github.com/retick/retick/sim/physics/internal/solver"
+)
+
+// A Mass is how hard a body is to push and to turn.
+type Mass struct {
+	// Amount is in kilograms.
+	Amount fixed.Num
+	// Center is the centre of mass, in the body's own frame.
+	Center fixed.Vec
+	// Gyration is the radius of gyration, in metres: the moment of inertia is Amount times
+	// its square. It is 0.71 of a disc's radius, and 0.41 of a square's side.
+	Gyration fixed.Num
+}
+
+// A part is a shape that has been checked, with its hull.
+type part struct {
+	shape Shape
+	local geom.Hull
+}
+
+func (p *part) mass() (amount fixed.Num, area geom.Area) {
+	if p.shape.Sensor || p.shape.link {
+		return amount, area
+	}
+	area = p.local.Area()
+	return solver.Product(area.Size, p.shape.Density), area
+}
+
+// weigh gives a body that moves the mass and the reach of its parts. If it returns an
+// error, it has changed nothing.
+func (b *Body) weigh(parts iter.Seq[*part]) error {
+	if b.kind == StaticKind {
+		return nil
+	}
+	mass := b.mass
+	var center geom.Vec
+	if b.kind == DynamicKind {
+		if !b.ownMass {
+			mass = massOf(parts)
+		}
+		if err := mass.check(); err != nil {
+			return err
+		}
+		center = geom.Point(mass.Center)
+	}
+
+	var reach int64
+	var count uint32
+	for p := range parts {
+		if count++; !p.shape.Sensor {
+			reach = max(reach, p.local.Reach(center)+p.local.Radius)
+		}
+	}
+	if b.kind == DynamicKind && geom.Metres(reach).Greater(mass.Gyration.MulInt(solver.MaxLever)) {
+		return fmt.Errorf("its inertia is too small: it reaches %v m from its centre of mass, which is over %d times its radius of gyration, %v m",
+			brief(geom.Metres(reach)), solver.MaxLever, brief(mass.Gyration))
+	}
+	b.mass, b.reach, b.shapes = mass, geom.Metres(reach), count
+	return nil
+}
+
+func (m Mass) check() error {
+	if m.Amount.IsZero() {
+		return errors.New("a dynamic body needs mass: give it a solid shape with area and density, or use Weighing")
+	}
+	return cmp.Or(
+		masses.check("its mass", m.Amount), gyrations.check("its radius of gyration", m.Gyration),
+		offsets.check("a coordinate of its centre of mass", m.Center.X, m.Center.Y),
+	)
+}
+
+// massOf adds parts up by their shares of the whole, since a mass times a squared length
+// may not fit a Num. Its sums are exact, so the order of the parts does not matter.
+func massOf(parts iter.Seq[*part]) (m Mass) {
+	for p := range parts {
+		amount, _ := p.mass()
+		m.Amount = sum(m.Amount, amount)
+	}
+	if masses.clamp(m.Amount) != m.Amount {
+		return m
+	}
+	for p := range parts {
+		amount, area := p.mass()
+		m.Center = m.Center.Add(area.Center.Scale(amount.Div(m.Amount)))
+	}
+	m.Center = geom.Point(m.Center).Metres()
+	var spread fixed.Num
+	for p := range parts {
+		amount, area := p.mass()
+		spread = spread.Add(area.Spread.Add(area.Center.Sub(m.Center).LenSq()).Mul(amount.Div(m.Amount)))
+	}
+	m.Gyration = spread.Max(fixed.Num{}).Sqrt()
+	return m
+}

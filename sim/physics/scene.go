@@ -1,0 +1,232 @@
+package physics
+
+import (
+	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/physics/internal/broad"
+	"github.com/retick/retick/sim/physics/internal/geom"
+)
+
+// A scene is the state in the form that collisions and queries want: shapes placed in the
+// world, and an index of them. It is a cache. All that changes the state keeps it current,
+// but for a plain Despawn, so outside a step it may hold entities that are dead.
+type scene struct {
+	bodies shelf[record]
+	shapes shelf[collider]
+	index  broad.Index
+	ground record // stands for the null body in a joint
+	round  uint32 // counts surveys
+
+	// The rest is working memory.
+	step    step
+	parts   parts
+	draft   Body
+	found   []int32
+	probe   geom.Hull
+	sweeper geom.Sweep
+	hits    []Hit // a stack: a query's loop may hold other queries
+}
+
+// A shelf holds a T for some entity indices, and reuses their memory.
+type shelf[T any] struct{ at, spare []*T }
+
+func (s *shelf[T]) get(index int) *T {
+	if index < len(s.at) {
+		return s.at[index]
+	}
+	return nil
+}
+
+// add returns a zero T for an index that has none.
+func (s *shelf[T]) add(index int) *T {
+	for index >= len(s.at) {
+		s.at = append(s.at, nil)
+	}
+	if len(s.spare) == 0 {
+		slab := make([]T, 64)
+		for i := range slab {
+			s.spare = append(s.spare, &slab[len(slab)-1-i])
+		}
+	}
+	last := len(s.spare) - 1
+	item := s.spare[last]
+	var zero T
+	*item, s.at[index], s.spare = zero, item, s.spare[:last]
+	return item
+}
+
+func (s *shelf[T]) remove(index int) { s.spare, s.at[index] = append(s.spare, s.at[index]), nil }
+
+// survey makes the scene match the state. What is unchanged since the last time costs only
+// a comparison, so a rollback keeps most of the index.
+func (s *Space) survey(v sim.View, sc *scene) {
+	sc.round++
+	for e, b := range s.allBodies.All(v) {
+		sc.setBody(e, b, s.awake.Has(v, e)).round = sc.round
+	}
+	for _, r := range sc.bodies.at {
+		if r != nil && r.round != sc.round {
+			sc.dropBody(r)
+		}
+	}
+	for e, shape := range s.allShapes.All(v) {
+		r, c := sc.body(shape.body), sc.shapes.get(e.Index())
+		switch {
+		case r == nil:
+			continue
+		case c == nil || c.entity != e || c.shape != *shape:
+			p := part{shape: *shape}
+			if shape.outline(&p.local) != nil {
+				continue // only a damaged state has such a shape
+			}
+			c = sc.setShape(e, r, &p)
+		case r.displaced:
+			sc.place(c, r.travel)
+		}
+		c.round = sc.round
+	}
+	for _, c := range sc.shapes.at {
+		if c != nil && c.round != sc.round {
+			sc.dropShape(c)
+		}
+	}
+}
+
+// body returns the record of an entity, which may have been despawned, or nil.
+func (sc *scene) body(e sim.Entity) *record {
+	if r := sc.bodies.get(e.Index()); r != nil && r.entity == e {
+		return r
+	}
+	return nil
+}
+
+// shape is like body.
+func (sc *scene) shape(e sim.Entity) *collider {
+	if c := sc.shapes.get(e.Index()); c != nil && c.entity == e {
+		return c
+	}
+	return nil
+}
+
+func (sc *scene) liveBody(v sim.View, e sim.Entity) *record {
+	if !v.Alive(e) {
+		return nil
+	}
+	return sc.body(e)
+}
+
+func (sc *scene) liveShape(v sim.View, e sim.Entity) *collider {
+	if c := sc.shape(e); c != nil && c.alive(v) {
+		return c
+	}
+	return nil
+}
+
+// setBody makes or updates a record. If that leaves it displaced, the caller must place its shapes.
+func (sc *scene) setBody(e sim.Entity, b *Body, awake bool) *record {
+	r := sc.bodies.get(e.Index())
+	if r != nil && r.entity != e {
+		sc.dropBody(r)
+		r = nil
+	}
+	fresh := r == nil
+	if fresh {
+		r = sc.bodies.add(e.Index())
+		r.entity = e
+	}
+	build := buildOf(b)
+	rebuilt := fresh || build != r.build
+	if rebuilt {
+		r.setBuild(build)
+		for c := r.first; c != nil; c = c.next {
+			sc.index.Reconsider(c.id())
+		}
+	}
+	if r.displaced = rebuilt || b.position != r.position || b.angle != r.angle; r.displaced {
+		r.setPose(b.position, b.angle)
+	}
+	sc.setAwake(r, awake && r.kind != StaticKind)
+	return r
+}
+
+func (sc *scene) setAwake(r *record, awake bool) {
+	if r.awake != awake {
+		r.awake, r.moving, r.travel = awake, false, geom.Vec{}
+		r.Rest()
+		for c := r.first; c != nil; c = c.next {
+			sc.index.Activate(c.id(), awake)
+		}
+	}
+}
+
+func (sc *scene) dropBody(r *record) {
+	for r.first != nil {
+		sc.dropShape(r.first)
+	}
+	sc.bodies.remove(r.entity.Index())
+}
+
+func (sc *scene) setShape(e sim.Entity, r *record, p *part) *collider {
+	if old := sc.shapes.get(e.Index()); old != nil {
+		sc.dropShape(old)
+	}
+	c := sc.shapes.add(e.Index())
+	c.set(e, r, p)
+	if c.next, r.first = r.first, c; c.next != nil {
+		c.next.previous = c
+	}
+	sc.place(c, geom.Vec{})
+	sc.index.Activate(c.id(), r.awake)
+	return c
+}
+
+func (sc *scene) dropShape(c *collider) {
+	if c.previous != nil {
+		c.previous.next = c.next
+	} else {
+		c.body.first = c.next
+	}
+	if c.next != nil {
+		c.next.previous = c.previous
+	}
+	sc.index.Remove(c.id())
+	sc.shapes.remove(c.entity.Index())
+}
+
+// place puts a shape where its body is. lastMove is a hint of where it goes next.
+func (sc *scene) place(c *collider, lastMove geom.Vec) {
+	c.world.Place(&c.local, c.body.origin, c.body.rotation)
+	c.box = boxAround(&c.world)
+	sc.index.Set(c.id(), c.box, lastMove)
+}
+
+func (sc *scene) placeShapes(r *record, lastMove geom.Vec) {
+	for c := r.first; c != nil; c = c.next {
+		sc.place(c, lastMove)
+	}
+}
+
+// boxAround returns a box such that those of two hulls overlap if they are in contact.
+func boxAround(h *geom.Hull) broad.Box {
+	low, high := h.Bounds()
+	return broad.Around(low, high, geom.Margin/2)
+}
+
+// near appends the ids of the shapes whose boxes overlap a box, in no order.
+func (sc *scene) near(ids []int32, box broad.Box) []int32 {
+	kept := len(ids)
+	ids = sc.index.Within(ids, box)
+	for _, id := range ids[kept:] {
+		if sc.shapes.at[id].box.Overlaps(box) {
+			ids[kept] = id
+			kept++
+		}
+	}
+	return ids[:kept]
+}
+
+// worldPoint returns the point nearest to p in which a shape can be.
+func worldPoint(p fixed.Vec) geom.Vec {
+	const edge = MaxPosition + 2*MaxReach
+	return geom.Point(fixed.Box{Min: fixed.V(-edge, -edge), Max: fixed.V(edge, edge)}.Clamp(p))
+}
