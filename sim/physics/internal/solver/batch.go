@@ -38,11 +38,18 @@ type rowLoad struct {
 	total   int32 // in the substeps so far
 }
 
+// A second is the second point of each contact in a batch.
+type second struct {
+	pull [lanes]ends // how much of one point's change of impulse the other gives up: a the first
+	gain [lanes]ends // a: how much more the first takes if both press
+	row
+}
+
 // A group is the contacts of one colour and one number of points.
 type group struct {
 	batches []batch
-	seconds []row // the second points, if there are two
-	used    int   // lanes, spare ones among them
+	seconds []second // the second points, if there are two
+	used    int      // lanes, spare ones among them
 }
 
 const (
@@ -74,7 +81,7 @@ func (s *Solver) place(a, b *Body, points int) (g *group, index, lane int) {
 	if lane == 0 {
 		g.batches = append(g.batches, batch{})
 		if points == 2 {
-			g.seconds = append(g.seconds, row{})
+			g.seconds = append(g.seconds, second{})
 		}
 	}
 	if g.used++; colour == overflow {

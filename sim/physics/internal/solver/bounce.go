@@ -21,7 +21,7 @@ func (c *bounce) points(motions []Motion, visit func(i int, r *row, a, b *Motion
 	}
 	visit(0, &contact.first, a, b, speed(&contact.first))
 	if c.batch < len(c.group.seconds) {
-		second := &c.group.seconds[c.batch]
+		second := &c.group.seconds[c.batch].row
 		visit(1, second, a, b, speed(second))
 	}
 }

@@ -14,6 +14,10 @@ const (
 	maxGap     = 511 * geom.Metre
 	maxTotal   = 1023 * geom.Metre
 
+	// Two points that are close together act as one, and no gain could tell them apart.
+	maxGain  = 4
+	maxGuess = 3 * maxImpulse / maxGain
+
 	// An overlap is pushed apart by 2^-pushShift of it in a substep, and no faster
 	// than maxPush. An impulse meanwhile loses 2^-firmness of itself, which is what
 	// makes the contact a spring, and a heavily damped one.
@@ -71,6 +75,7 @@ func (s *Solver) AddContact(a, b *Body, m *geom.Manifold, surface Surface, warm 
 		nextA, nextB := q.At.Sub(a.Center), q.At.Sub(b.Center)
 		second.set(l, share, a.lever(geom.Round(nextA.Cross(m.Normal))), b.lever(geom.Round(nextB.Cross(m.Normal))))
 		second.start(l, s.gap(q), warm.Normal[1])
+		second.couple(l, &c.first)
 		armA, armB = midway(armA, nextA), midway(armB, nextB)
 	}
 	c.rub.set(l, share, a.lever(armA.Along(m.Normal)), b.lever(armB.Along(m.Normal)))
@@ -90,6 +95,14 @@ func (r *row) set(l int, share, leverA, leverB int32) {
 	yieldA, yieldB := scale(times(share, leverA)), scale(times(one-share, leverB))
 	r.lever[l], r.yield[l] = ends{leverA, leverB}, ends{yieldA, yieldB}
 	r.state[l].mass = int32(one * one / (one + uint64(times(yieldA, leverA)+times(yieldB, leverB))>>coefficientBits))
+}
+
+func (s *second) couple(l int, first *row) {
+	l &= lanes - 1
+	both := one + (times(first.yield[l].a, s.lever[l].a)+times(first.yield[l].b, s.lever[l].b))>>coefficientBits
+	pull := ends{scale(both * int64(first.state[l].mass)), scale(both * int64(s.state[l].mass))}
+	s.pull[l] = pull
+	s.gain[l].a = int32(one * one / uint64(max(one-int64(scale(times(pull.a, pull.b))), one/maxGain)))
 }
 
 func (r *row) start(l int, gap, impulse int32) {

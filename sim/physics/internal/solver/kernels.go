@@ -4,8 +4,8 @@ package solver
 // definition; any others must give the same bits.
 type kernels struct {
 	accelerate, repeat, move func(motions, others []Motion)
-	warm, push               func(batches []batch, seconds []row, motions []Motion)
-	relax                    func(batches []batch, seconds []row, motions, moved []Motion)
+	warm, push               func(batches []batch, seconds []second, motions []Motion)
+	relax                    func(batches []batch, seconds []second, motions, moved []Motion)
 }
 
 var portable = kernels{accelerate, repeat, move, warm, push, relax}
@@ -39,17 +39,18 @@ func move(motions, moved []Motion) {
 func within(n, most int32) int32 { return max(min(n, most), -most) }
 
 // warm applies the impulses with which the contacts start.
-func warm(batches []batch, seconds []row, motions []Motion) {
+func warm(batches []batch, seconds []second, motions []Motion) {
 	for i := range batches {
 		c := &batches[i]
 		for l := range lanes {
 			a, b := &motions[c.slots[l].a], &motions[c.slots[l].b]
 			normal, along := c.first.load[l].impulse, c.rub.load[l].impulse
-			c.first.turn(l, a, b, normal)
 			if i < len(seconds) {
-				impulse := seconds[i].load[l].impulse
-				seconds[i].turn(l, a, b, impulse)
-				normal += impulse
+				more := seconds[i].load[l].impulse
+				turnBoth(l, &c.first, &seconds[i].row, a, b, normal, more)
+				normal += more
+			} else {
+				c.first.turn(l, a, b, normal)
 			}
 			c.rub.turn(l, a, b, along)
 			x, y := c.normal[l].x, c.normal[l].y
@@ -59,24 +60,27 @@ func warm(batches []batch, seconds []row, motions []Motion) {
 }
 
 // push solves the contacts along their normals, and pushes overlaps apart.
-func push(batches []batch, seconds []row, motions []Motion) {
+func push(batches []batch, seconds []second, motions []Motion) {
 	for i := range batches {
 		c := &batches[i]
 		for l := range lanes {
 			a, b := &motions[c.slots[l].a], &motions[c.slots[l].b]
-			x, y, firmness := c.normal[l].x, c.normal[l].y, uint(c.extra[l].firmness)&31
+			x, y, firmness := c.normal[l].x, c.normal[l].y, c.extra[l].firmness
 			parting := times(x, b.X-a.X) + times(y, b.Y-a.Y)
 
-			r := &c.first
-			gap := r.state[l].gap
-			normal := r.press(l, soften(r.wanted(l, r.speed(l, a, b, parting)+bias(gap)), gap, firmness))
-			r.turn(l, a, b, normal)
+			r, gap := &c.first, c.first.state[l].gap
+			wanted := r.wanted(l, r.speed(l, a, b, parting)+bias(gap))
+			var normal int32
 			if i < len(seconds) {
-				r = &seconds[i]
-				gap = r.state[l].gap
-				more := r.press(l, soften(r.wanted(l, r.speed(l, a, b, parting)+normal+bias(gap)), gap, firmness))
-				r.turn(l, a, b, more)
-				normal += more
+				s, nextGap := &seconds[i], seconds[i].state[l].gap
+				nextWanted := s.wanted(l, s.speed(l, a, b, parting)+bias(nextGap))
+				impulse, next := s.agree(l, r.load[l].impulse, wanted, nextWanted, giveOf(gap, firmness), giveOf(nextGap, firmness))
+				change, more := r.change(l, impulse), s.change(l, next)
+				turnBoth(l, r, &s.row, a, b, change, more)
+				normal = change + more
+			} else {
+				normal = r.change(l, pressing(giveOf(gap, firmness).of(wanted)))
+				r.turn(l, a, b, normal)
 			}
 			shove(a, b, c.mix[l].share, scale(times(x, normal)), scale(times(y, normal)))
 		}
@@ -85,7 +89,7 @@ func push(batches []batch, seconds []row, motions []Motion) {
 
 // relax brings the gaps up to date with a move, and solves the contacts with friction
 // and without any push.
-func relax(batches []batch, seconds []row, motions, moved []Motion) {
+func relax(batches []batch, seconds []second, motions, moved []Motion) {
 	for i := range batches {
 		c := &batches[i]
 		for l := range lanes {
@@ -96,16 +100,19 @@ func relax(batches []batch, seconds []row, motions, moved []Motion) {
 			parting, sliding := times(x, b.X-a.X)+times(y, b.Y-a.Y), times(x, b.Y-a.Y)-times(y, b.X-a.X)
 
 			r := &c.first
-			gap := r.widen(l, r.speed(l, movedA, movedB, parted))
-			normal := r.press(l, r.wanted(l, r.speed(l, a, b, parting)+max(gap, 0)))
-			r.turn(l, a, b, normal)
-			grip := r.tally(l)
+			wanted := r.wanted(l, r.speed(l, a, b, parting)+r.widen(l, r.speed(l, movedA, movedB, parted)))
+			var normal, grip int32
 			if i < len(seconds) {
-				r = &seconds[i]
-				gap = r.widen(l, r.speed(l, movedA, movedB, parted))
-				more := r.press(l, r.wanted(l, r.speed(l, a, b, parting)+normal+max(gap, 0)))
-				r.turn(l, a, b, more)
-				normal, grip = normal+more, grip+r.tally(l)
+				s := &seconds[i]
+				nextWanted := s.wanted(l, s.speed(l, a, b, parting)+s.widen(l, s.speed(l, movedA, movedB, parted)))
+				impulse, next := s.agree(l, r.load[l].impulse, wanted, nextWanted, give{}, give{})
+				change, more := r.settle(l, impulse), s.settle(l, next)
+				turnBoth(l, r, &s.row, a, b, change, more)
+				normal, grip = change+more, impulse+next
+			} else {
+				grip = pressing(wanted)
+				normal = r.settle(l, grip)
+				r.turn(l, a, b, normal)
 			}
 
 			r = &c.rub
@@ -115,55 +122,4 @@ func relax(batches []batch, seconds []row, motions, moved []Motion) {
 			shove(a, b, c.mix[l].share, scale(times(x, normal)-times(y, along)), scale(times(y, normal)+times(x, along)))
 		}
 	}
-}
-
-// speed returns the speed of b relative to a along a row, given that of their centres
-// times a coefficient.
-func (r *row) speed(l int, a, b *Motion, linear int64) int32 {
-	return scale(linear + times(r.lever[l].b, b.Turn) - times(r.lever[l].a, a.Turn))
-}
-
-// wanted returns the impulse that would take away some speed.
-func (r *row) wanted(l int, excess int32) int32 {
-	return r.load[l].impulse - scale(times(r.state[l].mass, excess))
-}
-
-// bias is the speed at which a gap may close, or less than 0 if an overlap must open.
-func bias(gap int32) int32 { return max(gap, gap>>pushShift, -maxPush) }
-
-func soften(impulse, gap int32, firmness uint) int32 { return impulse - impulse>>firmness&(gap>>31) }
-
-// press sets an impulse that cannot pull, and returns the change.
-func (r *row) press(l int, impulse int32) int32 { return r.change(l, min(max(impulse, 0), maxImpulse)) }
-
-func (r *row) change(l int, impulse int32) int32 {
-	change := impulse - r.load[l].impulse
-	r.load[l].impulse = impulse
-	return change
-}
-
-func (r *row) widen(l int, by int32) int32 {
-	gap := within(r.state[l].gap+by, maxGap)
-	r.state[l].gap = gap
-	return gap
-}
-
-// tally adds the substep's impulse to the total, and returns it.
-func (r *row) tally(l int) int32 {
-	load := &r.load[l]
-	load.total = min(load.total+load.impulse, maxTotal)
-	return load.impulse
-}
-
-// turn applies an impulse to the bodies' spins.
-func (r *row) turn(l int, a, b *Motion, impulse int32) {
-	a.Turn -= scale(times(r.yield[l].a, impulse))
-	b.Turn += scale(times(r.yield[l].b, impulse))
-}
-
-// shove applies an impulse to the bodies' centres.
-func shove(a, b *Motion, share, x, y int32) {
-	backX, backY := scale(times(share, x)), scale(times(share, y))
-	a.X, a.Y = a.X-backX, a.Y-backY
-	b.X, b.Y = b.X+x-backX, b.Y+y-backY
 }

@@ -1,0 +1,230 @@
+package physics_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/physics"
+)
+
+// These tests compare with closed forms. docs/physics.md quotes their tolerances.
+
+func TestFreeFall(t *testing.T) {
+	for _, rate := range []int{20, 60, 120} {
+		r := newRigWith(t, rate, physics.Options{})
+		stone := r.spawn(thrown(0, 0, 3, 5), circle(0.5))
+		r.run(4 * rate)
+		x, y := r.position(stone)
+		vx, vy := r.velocity(stone)
+		assert.InDelta(t, 3, vx, 1e-6)
+		assert.InDelta(t, 5-10*4, vy, 1e-3)
+		assert.InDelta(t, 3*4, x, 1e-5)
+		// Each substep moves at the speed of its end, which is half a substep early.
+		assert.InDelta(t, 5*4-10*4*4/2.0, y, 10*4/240.0/2+1e-3, "at %d Hz", rate)
+	}
+}
+
+func TestGravityScaleAndDamping(t *testing.T) {
+	r := newRig(t)
+	balloon, puck := physics.Dynamic(vec(0, 0)), thrown(10, 0, 8, 0)
+	balloon.GravityScale = num(-0.5)
+	puck.GravityScale, puck.Damping, puck.Spin, puck.SpinDamping = fixed.Num{}, num(0.5), num(6), num(1)
+	a, b := r.spawn(balloon, circle(0.5)), r.spawn(puck, circle(0.5))
+	r.run(120)
+	assert.InDelta(t, 10, r.body(a).Velocity.Y.Float64(), 1e-3)
+	assert.InEpsilon(t, 8*math.Exp(-1), r.body(b).Velocity.X.Float64(), 0.005)
+	assert.InEpsilon(t, 6*math.Exp(-2), r.body(b).Spin.Float64(), 0.02)
+	assert.Zero(t, r.body(b).Position().Y)
+}
+
+func TestMassComesFromDensity(t *testing.T) {
+	const disc, slab = math.Pi * 0.25 * 0.25, 1 * 0.5
+	halves := disc * (0.25*0.25/2 + 0.5*0.5 + 2*0.5*4*0.25/(3*math.Pi))
+	dense := box(1, 1).Moved(vec(3, 0))
+	dense.Density = num(3)
+	sensor := circle(9)
+	sensor.Sensor = true
+	for name, c := range map[string]struct {
+		shapes              []physics.Shape
+		mass, x, y, inertia float64
+	}{
+		"disc":     {[]physics.Shape{circle(2), sensor}, 4 * math.Pi, 0, 0, 4 * math.Pi * 2},
+		"tiny":     {[]physics.Shape{circle(0.025)}, math.Pi * 0.025 * 0.025, 0, 0, math.Pi * math.Pow(0.025, 4) / 2},
+		"huge":     {[]physics.Shape{box(100, 100)}, 1e4, 0, 0, 1e8 / 6},
+		"turned":   {[]physics.Shape{box(4, 1).Turned(num(1)).Moved(vec(2, -5))}, 4, 2, -5, 4 * 17.0 / 12},
+		"triangle": {[]physics.Shape{physics.Polygon(vec(0, 0), vec(0, 3), vec(6, 0))}, 9, 2, 1, 9 * 45.0 / 18},
+		"capsule":  {[]physics.Shape{physics.Capsule(vec(-0.5, 0), vec(0.5, 0), num(0.25))}, disc + slab, 0, 0, slab*1.25/12 + halves},
+		// A square, four slabs, and four quarters of a disc.
+		"rounded": {[]physics.Shape{box(2, 2).Rounded(num(1))}, 12 + math.Pi, 0, 0, 16.0/6 + 8*(5.0/12+2.25) + math.Pi*(0.5+2) + 16.0/3},
+		"two":     {[]physics.Shape{box(1, 1).Moved(vec(-1, 0)), dense}, 4, 2, 0, 4.0/6 + 9 + 3},
+	} {
+		r := newRig(t)
+		m := r.body(r.spawn(physics.Dynamic(vec(0, 0)), c.shapes...)).Mass()
+		assert.InEpsilon(t, c.mass, m.Amount.Float64(), 1e-4, name)
+		assert.InEpsilon(t, c.inertia, m.Amount.Float64()*math.Pow(m.Gyration.Float64(), 2), 1e-4, name)
+		assert.InDelta(t, c.x, m.Center.X.Float64(), 1e-5, name)
+		assert.InDelta(t, c.y, m.Center.Y.Float64(), 1e-5, name)
+	}
+}
+
+func TestForcesAndImpulses(t *testing.T) {
+	r := newRig(t).gravity(0, 0)
+	const mass, inertia = 8, 8 * (16 + 4) / 12.0
+	pushed, struck := r.spawn(physics.Dynamic(vec(0, 0)), box(4, 2)), r.spawn(physics.Dynamic(vec(0, 50)), box(4, 2).Moved(vec(1, 0)))
+	r.do(func(f *sim.Frame) {
+		r.Edit(f, struck).ApplyImpulse(vec(0, 4), vec(3, 50))
+		r.Edit(f, struck).ApplySpinImpulse(num(2))
+	})
+	r.before = func(f *sim.Frame) {
+		b := r.Edit(f, pushed)
+		b.ApplyForce(vec(16, 0), b.Center().Add(vec(0, -0.5)))
+	}
+	r.run(60)
+	r.before = nil
+	r.run(60)
+
+	assert.InEpsilon(t, 16/mass, r.body(pushed).Velocity.X.Float64(), 1e-3, "a force lasts for one step")
+	assert.InEpsilon(t, 8/inertia, r.body(pushed).Spin.Float64(), 1e-3)
+	b := r.body(struck)
+	assert.InEpsilon(t, (8+2)/inertia*2, b.Angle().Float64(), 1e-5)
+	assert.InDelta(t, 0, b.Center().Dist(vec(1, 50+2*4.0/mass)).Float64(), 1e-5, "it turns about its centre of mass")
+}
+
+// totals returns momentum, angular momentum about the origin, and kinetic energy.
+func totals(r *rig) (px, py, angular, energy float64) {
+	for _, b := range r.Bodies(r.world) {
+		mass, k, spin := b.Mass().Amount.Float64(), b.Mass().Gyration.Float64(), b.Spin.Float64()
+		x, y := floats(b.Center())
+		vx, vy := floats(b.Velocity)
+		px, py, angular = px+mass*vx, py+mass*vy, angular+mass*(x*vy-y*vx+k*k*spin)
+		energy += mass * (vx*vx + vy*vy + k*k*spin*spin) / 2
+	}
+	return px, py, angular, energy
+}
+
+func TestHeadOnCollisions(t *testing.T) {
+	for _, shape := range []physics.Shape{circle(0.5), box(1, 1)} {
+		for _, e := range []float64{0, 0.5, 1} {
+			for _, ratio := range []float64{1, 3, 100} {
+				r := newRig(t).gravity(0, 0)
+				heavy := made(shape, 0, e)
+				heavy.Density = num(ratio)
+				a, b := r.spawn(thrown(-2, 0, 5, 0), heavy), r.spawn(thrown(2, 0, -1, 0), made(shape, 0, e))
+				r.run(60)
+				common := (5*ratio - 1) / (ratio + 1)
+				name := fmt.Sprintf("%d points, restitution %v, %v to 1", len(shape.Points()), e, ratio)
+				assert.InDelta(t, common-e*6/(ratio+1), r.body(a).Velocity.X.Float64(), 0.01, name)
+				assert.InDelta(t, common+e*6*ratio/(ratio+1), r.body(b).Velocity.X.Float64(), 0.01, name)
+				assert.InDelta(t, 0, r.body(b).Spin.Float64(), 0.01, name)
+			}
+		}
+	}
+}
+
+func TestGlancingCollisionsKeepMomentumAndEnergy(t *testing.T) {
+	shapes := []physics.Shape{circle(0.5), box(1.5, 0.6), physics.Capsule(vec(-0.4, 0), vec(0.4, 0), num(0.3))}
+	random := fixed.NewRand(1, 1)
+	for i := range 90 {
+		friction, restitution := float64(i%2)*0.6, float64(1-i%2)
+		r := newRig(t).gravity(0, 0)
+		for side, shape := range []physics.Shape{shapes[i%3], shapes[i/3%3]} {
+			way := float64(1 - 2*side)
+			r.spawn(thrown(-2*way, random.Unit().Float64()/2, (4+float64(side))*way, 0).Turned(random.Unit().MulInt(6)), made(shape, friction, restitution))
+		}
+		px, py, angular, energy := totals(r)
+		r.run(60)
+		require.NotEmpty(t, r.began)
+		px2, py2, angular2, energy2 := totals(r)
+		assert.InDelta(t, px, px2, 3e-4, "case %d", i)
+		assert.InDelta(t, py, py2, 3e-4, "case %d", i)
+		// A contact stays put for a step, while the bodies slide past each other.
+		assert.InDelta(t, angular, angular2, r.began[0].Impulse.Float64()*9/60, "case %d", i)
+		if restitution == 1 {
+			assert.InEpsilon(t, energy, energy2, 0.01, "case %d", i)
+		} else {
+			assert.Less(t, energy2, energy, "case %d", i)
+		}
+	}
+}
+
+func TestABallBouncesToTheSquareOfItsRestitution(t *testing.T) {
+	for _, e := range []float64{0.5, 0.8, 1} {
+		r := newRig(t)
+		r.ground()
+		ball, top := r.spawn(physics.Dynamic(vec(0, 5.5)), made(circle(0.5), 0.6, e)), 0.0
+		r.run(70)
+		for range 80 {
+			r.run(1)
+			_, y := r.position(ball)
+			top = max(top, y-0.5)
+		}
+		assert.InDelta(t, 5*e*e, top, 0.15, "restitution %v", e)
+	}
+}
+
+// onSlope puts a shape on a slope, and returns how fast it goes down it after two seconds.
+func onSlope(t *testing.T, shape physics.Shape, friction, degrees float64) float64 {
+	r := newRigWith(t, 60, physics.Options{NoSleep: true})
+	angle := num(degrees * math.Pi / 180)
+	up := fixed.RotOf(angle).Dir().Perp()
+	r.spawn(physics.Static(up.Neg()).Turned(angle), made(box(200, 2), friction, 0))
+	e := r.spawn(physics.Dynamic(up.DivInt(4)).Turned(angle), made(shape, friction, 0))
+	r.run(120)
+	return r.body(e).Velocity.Dot(up.Perp()).Float64()
+}
+
+func TestABoxSlidesPastTheAngleOfItsFriction(t *testing.T) {
+	for _, friction := range []float64{0.1, 0.6, 1} {
+		critical := math.Atan(friction) * 180 / math.Pi
+		assert.InDelta(t, 0, onSlope(t, box(1, 0.5), friction, critical-0.1), 1e-4, "friction %v", friction)
+		assert.Greater(t, onSlope(t, box(1, 0.5), friction, critical+0.1), 0.02, "friction %v", friction)
+		sin, cos := math.Sincos((critical + 10) * math.Pi / 180)
+		assert.InEpsilon(t, 2*10*(sin-friction*cos), onSlope(t, box(1, 0.5), friction, critical+10), 0.005, "friction %v", friction)
+	}
+}
+
+func TestADiscRollsAtTwoThirdsOfTheRateOfASlide(t *testing.T) {
+	assert.InEpsilon(t, 2*10*0.5*2/3, onSlope(t, circle(0.25), 0.6, 30), 0.005)
+	assert.InEpsilon(t, 2*10*0.5, onSlope(t, circle(0.25), 0, 30), 0.005)
+}
+
+func TestAConveyorCarriesWhatLiesOnIt(t *testing.T) {
+	r := newRig(t)
+	early := r.spawn(physics.Dynamic(vec(-20, 0.5)), box(1, 1))
+	belt := box(200, 2)
+	belt.SurfaceSpeed = num(3)
+	r.spawn(physics.Static(vec(0, -1)), belt)
+	late := r.spawn(physics.Dynamic(vec(0, 0.5)), box(1, 1))
+	r.run(15)
+	assert.InEpsilon(t, 0.6*10/4, r.body(late).Velocity.X.Float64(), 0.02)
+	r.run(60)
+	assert.InDelta(t, 3, r.body(early).Velocity.X.Float64(), 1e-3)
+	assert.InDelta(t, 3, r.body(late).Velocity.X.Float64(), 1e-3)
+}
+
+func TestAKinematicBodyCarriesAndIsNotPushed(t *testing.T) {
+	r := newRig(t)
+	lift := physics.Kinematic(vec(0, -0.5))
+	lift.Velocity = vec(0.5, 1)
+	platform, crate := r.spawn(lift, box(10, 1)), r.spawn(thrown(0, 0.5, 0.5, 1), box(1, 1))
+	r.run(600)
+	assert.InDelta(t, 0, r.body(platform).Position().Dist(vec(5, 9.5)).Float64(), 1e-6)
+	assert.InDelta(t, 0, r.body(crate).Position().Dist(vec(5, 10.5)).Float64(), 2e-3)
+}
+
+func TestFixedRotationKeepsABodyUpright(t *testing.T) {
+	r := newRig(t)
+	r.ground()
+	post := thrown(0, 2, 5, 0).Turned(num(0.3))
+	post.FixedRotation, post.Spin = true, num(3)
+	e := r.spawn(post, box(0.5, 3))
+	r.run(180)
+	assert.Equal(t, num(0.3), r.body(e).Angle())
+	assert.InDelta(t, 1.5*math.Cos(0.3)+0.25*math.Sin(0.3), r.body(e).Position().Y.Float64(), 1e-3)
+}
