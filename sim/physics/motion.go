@@ -37,7 +37,7 @@ func (st *step) gatherBodies() {
 			}
 			motion := st.motionOf(b, r)
 			r.moving = r.kind == DynamicKind || !b.Velocity.IsZero() || !b.Spin.IsZero()
-			st.solver.AddBody(&r.Body, motion, push)
+			st.solver.AddBody(&r.Body, motion, push, r.maxTurn)
 		}
 	}
 }
@@ -58,7 +58,7 @@ func (st *step) motionOf(b *Body, r *record) solver.Motion {
 		}
 	}
 	v, turn := geom.Point(velocity), geom.Length(spins.clamp(spin).Mul(r.gyration))
-	return solver.Motion{X: int32(v.X), Y: int32(v.Y), Turn: int32(min(max(turn, -int64(r.maxTurn)), int64(r.maxTurn))), MaxTurn: r.maxTurn}
+	return solver.Motion{X: int32(v.X), Y: int32(v.Y), Turn: int32(min(max(turn, -int64(r.maxTurn)), int64(r.maxTurn)))}
 }
 
 // kept returns the share of its speed that damping leaves a body after a step.

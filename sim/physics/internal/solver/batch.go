@@ -29,8 +29,8 @@ type row struct {
 }
 
 type rowState struct {
-	mass int32 // impulse for each unit of speed
 	gap  int32 // in a row of friction, the speed of the surfaces
+	mass int32 // impulse for each unit of speed
 }
 
 type rowLoad struct {

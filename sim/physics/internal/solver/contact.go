@@ -21,10 +21,10 @@ const (
 	// An overlap is pushed apart by 2^-pushShift of it in a substep, and no faster
 	// than maxPush. An impulse meanwhile loses 2^-firmness of itself, which is what
 	// makes the contact a spring, and a heavily damped one.
-	pushShift      = 4
+	pushShift      = 5
 	maxPush        = 3 * geom.Metre
-	movingFirmness = 4
-	groundFirmness = 5
+	movingFirmness = 5
+	groundFirmness = 6
 )
 
 // A Coefficient is a plain number below 128.

@@ -3,9 +3,10 @@ package solver
 // kernels are the loops in which a step spends its time. Those in this file are the
 // definition; any others must give the same bits.
 type kernels struct {
-	accelerate, repeat, move func(motions, others []Motion)
-	warm, push               func(batches []batch, seconds []second, motions []Motion)
-	relax                    func(batches []batch, seconds []second, motions, moved []Motion)
+	accelerate, repeat func(motions, others []Motion)
+	move               func(motions, limits, moved []Motion)
+	warm, push         func(batches []batch, seconds []second, motions []Motion)
+	relax              func(batches []batch, seconds []second, motions, moved []Motion)
 }
 
 var portable = kernels{accelerate, repeat, move, warm, push, relax}
@@ -28,10 +29,10 @@ func repeat(motions, before []Motion) {
 }
 
 // move bounds the motions, and copies them.
-func move(motions, moved []Motion) {
-	for i := range motions {
-		m := &motions[i]
-		m.X, m.Y, m.Turn = within(m.X, maxSpeed), within(m.Y, maxSpeed), within(m.Turn, m.MaxTurn)
+func move(motions, limits, moved []Motion) {
+	for i := range limits[:len(motions)] {
+		m, most := &motions[i], &limits[i]
+		m.X, m.Y, m.Turn = within(m.X, most.X), within(m.Y, most.Y), within(m.Turn, most.Turn)
 	}
 	copy(moved, motions)
 }

@@ -1,3 +1,6 @@
+//go:build !amd64 || purego
+
 package solver
 
-func kernelsFor(bool) *kernels { return &portable }
+// vectorKernels returns nil: there are none in this build.
+func vectorKernels() *kernels { return nil }

@@ -17,6 +17,7 @@
 package solver
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -42,7 +43,7 @@ func times(a, b int32) int64 { return int64(a) * int64(b) }
 // A Motion is a velocity, with the spin as a speed.
 type Motion struct {
 	X, Y, Turn int32
-	MaxTurn    int32
+	_          int32 // the vector path may write anything here
 }
 
 // A Body is what constraints need to know of one.
@@ -93,14 +94,13 @@ const restingSlots = 8
 // A Solver takes one step at a time: Begin, add bodies, then contacts and joints, and
 // Solve. It keeps nothing from step to step but its memory.
 type Solver struct {
-	// Portable keeps the vector instructions out. The results are the same.
-	Portable bool
-
+	kernels  *kernels
 	substeps int
 	rate     int64 // substeps a second
 
 	motions []Motion
 	pushes  []Motion // what gravity and forces add in a substep
+	limits  []Motion
 	before  []Motion // the motions before this substep's pushes and contacts
 	moves   []Motion // those with which the bodies moved, substep after substep
 
@@ -112,31 +112,36 @@ type Solver struct {
 
 // Begin starts a step of some substeps, which come at a rate a second.
 func (s *Solver) Begin(substeps, rate int) {
+	if s.kernels == nil {
+		s.kernels = cmp.Or(vectorKernels(), &portable)
+	}
 	s.substeps, s.rate = substeps, int64(rate)
 	s.motions = append(s.motions[:0], make([]Motion, restingSlots)...)
-	s.pushes = append(s.pushes[:0], s.motions...)
+	s.pushes, s.limits = append(s.pushes[:0], s.motions...), append(s.limits[:0], s.motions...)
 	for i := range s.groups {
 		s.groups[i].reset()
 	}
 	s.bounces, s.joints = s.bounces[:0], s.joints[:0]
 }
 
-// AddBody brings a body into the step, with its motion and what each substep adds to that.
-func (s *Solver) AddBody(b *Body, motion, push Motion) {
+// AddBody brings a body into the step, with its motion, what each substep adds to that, and
+// the most that it may turn.
+func (s *Solver) AddBody(b *Body, motion, push Motion, maxTurn int32) {
 	b.slot, b.colours = int32(len(s.motions)), 0
 	s.motions, s.pushes = append(s.motions, motion), append(s.pushes, push)
+	s.limits = append(s.limits, Motion{X: maxSpeed, Y: maxSpeed, Turn: maxTurn})
 }
 
 // Solve runs the step.
 func (s *Solver) Solve() {
 	if len(s.motions)%2 != 0 { // the vector path takes two at a time
-		s.motions, s.pushes = append(s.motions, Motion{}), append(s.pushes, Motion{})
+		s.AddBody(&Body{}, Motion{}, Motion{}, 0)
 	}
 	count := len(s.motions)
 	s.before = append(s.before[:0], s.motions...)
 	s.moves = slices.Grow(s.moves[:0], s.substeps*count)[:s.substeps*count]
 	s.listBusyGroups()
-	k := kernelsFor(s.Portable)
+	k := s.kernels
 
 	for substep := range s.substeps {
 		if substep == 0 {
@@ -157,7 +162,7 @@ func (s *Solver) Solve() {
 		}
 
 		moved := s.moves[substep*count:][:count]
-		k.move(s.motions, moved)
+		k.move(s.motions, s.limits, moved)
 
 		s.relaxJoints(moved)
 		for _, g := range s.busy {

@@ -1,0 +1,41 @@
+//go:build !purego
+
+package solver
+
+import "golang.org/x/sys/cpu"
+
+// vectorKernels returns the AVX2 kernels, or nil if the processor lacks that or
+// GODEBUG=cpu.avx2=off says so.
+func vectorKernels() *kernels {
+	if cpu.X86.HasAVX2 {
+		return &avx2
+	}
+	return nil
+}
+
+var avx2 = kernels{accelerateAVX2, repeatAVX2, moveAVX2, warmAVX2, pushAVX2, relaxAVX2}
+
+// A splat is a constant in every 32 bits of a vector.
+type splat [8]int32
+
+func splatOf(n int32) splat { return splat{n, n, n, n, n, n, n, n} }
+
+type splats struct {
+	impulse, grip, gap, leastGap, total, guess, leastGuess, leastPush splat
+}
+
+// bounds is for the assembly.
+var bounds = splats{ //nolint:unused // the linter does not read assembly
+	splatOf(maxImpulse), splatOf(maxGrip), splatOf(maxGap), splatOf(-maxGap), splatOf(maxTotal),
+	splatOf(maxGuess), splatOf(-maxGuess), splatOf(-maxPush),
+}
+
+// These take an even number of motions, at least one batch, and nil for no seconds.
+// They check no bounds: every slot comes from AddBody.
+
+func accelerateAVX2(motions, pushes []Motion)
+func repeatAVX2(motions, before []Motion)
+func moveAVX2(motions, limits, moved []Motion)
+func warmAVX2(batches []batch, seconds []second, motions []Motion)
+func pushAVX2(batches []batch, seconds []second, motions []Motion)
+func relaxAVX2(batches []batch, seconds []second, motions, moved []Motion)
