@@ -21,7 +21,9 @@ type newcomer struct {
 func (st *step) gatherContacts() {
 	st.rows, st.lost, st.newcomers = st.rows[:0], st.lost[:0], st.newcomers[:0]
 	shapes, old, m := st.sc.shapes.at, st.previous, &st.manifold
-	for _, pair := range st.sc.index.Pairs(func(a, b int32) bool { return shapes[a].meets(shapes[b]) }) {
+	pairs := st.sc.index.Pairs(func(a, b int32) bool { return shapes[a].meets(shapes[b]) })
+	st.rows = slices.Grow(st.rows, min(len(pairs), maxContacts)) // the solver points into them
+	for _, pair := range pairs {
 		i, j := pair.IDs()
 		a, b := shapes[i], shapes[j]
 		if !a.box.Overlaps(b.box) || !m.Collide(&a.world, &b.world) {
@@ -109,10 +111,13 @@ func describe(a, b *collider, m *geom.Manifold, closing int64) Contact {
 
 func (st *step) addContact(a, b *collider, m *geom.Manifold, was *contact) {
 	id := len(st.rows)
-	st.rows = append(st.rows, contact{shapeA: a.entity, shapeB: b.entity, a: a.body.entity, b: b.body.entity, points: uint16(m.Count)})
+	st.rows = st.rows[:id+1]
 	row := &st.rows[id]
+	row.shapeA, row.shapeB, row.a, row.b, row.points = a.entity, b.entity, a.body.entity, b.body.entity, uint16(m.Count)
 	if was != nil {
 		row.inherit(was, m)
+	} else {
+		row.impulses, row.status = solver.Impulses{}, nearing
 	}
 	if row.status == nearing {
 		st.newcomers = append(st.newcomers, newcomer{id, a, b, *m, -st.relativeVelocity(a, b, m).Along(m.Normal)})
@@ -121,13 +126,11 @@ func (st *step) addContact(a, b *collider, m *geom.Manifold, was *contact) {
 		return
 	}
 	surface := solver.Surface{Friction: a.grip.Times(b.grip), Restitution: max(a.restitution, b.restitution), Speed: a.surfaceSpeed + b.surfaceSpeed}
-	st.solver.AddContact(&a.body.Body, &b.body.Body, m, surface, &row.impulses, int32(id))
+	st.solver.AddContact(&a.body.Body, &b.body.Body, m, surface, &row.impulses)
 }
 
-// finishContacts keeps what the solver found, and announces what has begun and ended.
-func (st *step) finishContacts() {
-	rows := st.rows
-	st.solver.Contacts(func(id int32, last solver.Impulses, total int32) { rows[id].impulses, rows[id].total = last, total })
+// announceContacts tells of what has begun and ended.
+func (st *step) announceContacts() {
 	for _, row := range st.lost {
 		if row.status != nearing {
 			st.ended.Append(st.f, row.public())
@@ -135,8 +138,8 @@ func (st *step) finishContacts() {
 	}
 	for i := range st.newcomers {
 		n := &st.newcomers[i]
-		row := &rows[n.row]
-		if row.total == 0 && n.manifold.Points[n.manifold.Deepest()].Gap > 0 {
+		row := &st.rows[n.row]
+		if row.impulses.Total == 0 && n.manifold.Points[n.manifold.Deepest()].Gap > 0 {
 			continue
 		}
 		c := describe(n.a, n.b, &n.manifold, n.closing)

@@ -93,7 +93,6 @@ type contact struct {
 	shapeA, shapeB sim.Entity // by ascending index
 	a, b           sim.Entity
 	impulses       solver.Impulses
-	total          int32 // along the normal in the last step
 	points         uint16
 	status         status
 }
@@ -116,12 +115,12 @@ func (c *contact) public() Contact {
 }
 
 func (c *contact) impulse(a, b *record) fixed.Num {
-	return solver.Product(geom.Metres(int64(c.total)), solver.ReducedMass(&a.Body, &b.Body))
+	return solver.Product(geom.Metres(int64(c.impulses.Total)), solver.ReducedMass(&a.Body, &b.Body))
 }
 
 // inherit takes the impulses of the contact in the last step, for the points that it has now.
 func (c *contact) inherit(was *contact, m *geom.Manifold) {
-	c.impulses, c.total, c.status = was.impulses, was.total, was.status
+	c.impulses, c.status = was.impulses, was.status
 	if was.points != c.points {
 		c.impulses.Normal = [2]int32{}
 		c.impulses.Normal[m.Deepest()] = was.impulses.Normal[0] + was.impulses.Normal[1]

@@ -46,9 +46,9 @@ var (
 	offsets       = eitherWay(MaxReach, " m")
 	radii         = upTo(MaxReach, " m")
 	speeds        = eitherWay(MaxSpeed, " m/s")
-	spins         = eitherWay(MaxSpeed*1000, " radians a second")
+	spins         = eitherWay(MaxSpeed*500, " radians a second")
 	masses        = span{fixed.Must("0.00001"), fixed.Int(1_000_000_000), " kg"}
-	gyrations     = span{fixed.Must("0.001"), fixed.Int(2 * MaxReach), " m"}
+	gyrations     = span{fixed.Must("0.002"), fixed.Int(2 * MaxReach), " m"}
 	densities     = upTo(1_000_000, " kg/m²")
 	frictions     = upTo(solver.MaxFriction, "")
 	restitutions  = upTo(2, "")

@@ -27,23 +27,22 @@ func (st *step) gatherBodies() {
 				continue // only in a damaged state
 			}
 			r.mover, r.jointed = int32(len(st.movers)), false
+			r.moving = r.kind == DynamicKind || !b.Velocity.IsZero() || !b.Spin.IsZero()
 			st.movers = append(st.movers, mover{record: r, state: b})
 
-			var push solver.Motion
+			motion, push := st.solver.AddBody(&r.Body, r.maxTurn)
+			st.setMotion(motion, b, r)
 			if r.kind == DynamicKind {
-				if push = fall; b.GravityScale != fixed.One() || !b.Force.IsZero() || !b.Torque.IsZero() {
-					push = st.forcedPush(b, r, gravity)
+				if *push = fall; b.GravityScale != fixed.One() || !b.Force.IsZero() || !b.Torque.IsZero() {
+					*push = st.forcedPush(b, r, gravity)
 				}
 			}
-			motion := st.motionOf(b, r)
-			r.moving = r.kind == DynamicKind || !b.Velocity.IsZero() || !b.Spin.IsZero()
-			st.solver.AddBody(&r.Body, motion, push, r.maxTurn)
 		}
 	}
 }
 
-// motionOf returns a body's motion after a step's damping, and says whether it can turn.
-func (st *step) motionOf(b *Body, r *record) solver.Motion {
+// setMotion gives the solver a body's motion after a step's damping, and says whether it can turn.
+func (st *step) setMotion(m *solver.Motion, b *Body, r *record) {
 	velocity, spin := boundedVelocity(b.Velocity), b.Spin
 	r.SetTurning(r.turning)
 	if r.kind == DynamicKind {
@@ -58,7 +57,7 @@ func (st *step) motionOf(b *Body, r *record) solver.Motion {
 		}
 	}
 	v, turn := geom.Point(velocity), geom.Length(spins.clamp(spin).Mul(r.gyration))
-	return solver.Motion{X: int32(v.X), Y: int32(v.Y), Turn: int32(min(max(turn, -int64(r.maxTurn)), int64(r.maxTurn)))}
+	m.X, m.Y, m.Turn = int32(v.X), int32(v.Y), int32(min(max(turn, -int64(r.maxTurn)), int64(r.maxTurn)))
 }
 
 // kept returns the share of its speed that damping leaves a body after a step.
@@ -132,7 +131,7 @@ func (st *step) moveDynamic(r *record, b *Body) (still bool) {
 	from, angle, turned := r.Center, r.angle, distance(turn).Mul(r.turning)
 	st.shift(r, b, fixed.Vec{X: distance(linear.X), Y: distance(linear.Y)}, turned)
 
-	swept := r.travel.Span() + geom.Length(turned.Abs().Mul(gyrations.clamp(r.reach)))
+	swept := r.travel.Span() + geom.Length(turned.Abs().Mul(r.rim))
 	if b.Bullet || r.outruns(swept) {
 		st.flights = append(st.flights, flight{r.mover, geom.Path{Pivot: r.pivot, From: from, By: r.travel, Angle: angle, Turn: turned}})
 	}

@@ -20,6 +20,7 @@ type record struct {
 	awake     bool
 	moving    bool // it is awake, and dynamic or under way
 	jointed   bool // some joint may keep it from colliding
+	oriented  bool // its angle has come to matter; until then rotation is not kept
 	displaced bool // by the last setBody
 
 	first            *collider
@@ -29,6 +30,7 @@ type record struct {
 	pivot    geom.Vec  // the centre of mass, in its own frame
 	gyration fixed.Num // what makes its spin a speed
 	turning  fixed.Num // and one over that
+	rim      fixed.Num // its reach
 	maxTurn  int32
 	round    uint32
 
@@ -49,20 +51,24 @@ func buildOf(b *Body) build { return build{min(b.kind, DynamicKind), b.mass, b.r
 
 func (r *record) setBuild(b build) {
 	r.build, r.Mass, r.pivot = b, 0, geom.Vec{}
-	reach := gyrations.clamp(b.reach)
-	r.gyration = reach.Max(fixed.One())
+	r.rim = gyrations.clamp(b.reach)
+	r.gyration = r.rim.Max(fixed.One())
 	if b.kind == DynamicKind {
 		r.Mass = masses.clamp(b.mass.Amount).Raw()
 		r.pivot, r.gyration = geom.Point(offsets.clampVec(b.mass.Center)), gyrations.clamp(b.mass.Gyration)
 	}
+	r.oriented = r.oriented || r.pivot != geom.Vec{}
 	r.turning = fixed.One().Div(r.gyration)
-	r.maxTurn = int32(geom.Length(r.gyration.Div(reach).Min(fixed.One()).MulInt(MaxSpeed)))
+	r.maxTurn = int32(geom.Length(r.gyration.Div(r.rim).Min(fixed.One()).MulInt(MaxSpeed)))
 }
 
 func (r *record) setPose(position fixed.Vec, angle fixed.Num) {
 	r.position, r.angle = position, angle
-	r.origin, r.rotation = geom.Point(positions.clampVec(position)), geom.Rotation(angle)
-	r.Center = r.origin.Add(r.pivot.Turned(r.rotation))
+	r.origin = geom.Point(positions.clampVec(position))
+	if r.Center = r.origin; r.oriented {
+		r.rotation = geom.Rotation(angle)
+		r.Center = r.origin.Add(r.pivot.Turned(r.rotation))
+	}
 }
 
 // parts yields those of the body but one, and some more.
@@ -103,6 +109,10 @@ func (c *collider) set(e sim.Entity, r *record, p *part) {
 	c.grip, c.restitution = solver.CoefficientOf(s.Friction.Sqrt()), solver.CoefficientOf(s.Restitution)
 	c.surfaceSpeed, c.special = int32(geom.Length(s.SurfaceSpeed)), s.Sensor || s.OneWay
 	c.inner = max(p.local.Thickness(), minThickness) / 2
+	if !r.oriented && (!p.local.Round() || s.OneWay) {
+		r.oriented = true
+		r.setPose(r.position, r.angle)
+	}
 }
 
 func (c *collider) id() int32 { return int32(c.entity.Index()) }

@@ -70,7 +70,7 @@ func (s *Space) step(f *sim.Frame, allow func(sim.View, Contact) bool) {
 	}
 
 	st.solver.Solve()
-	st.finishContacts()
+	st.announceContacts()
 	st.finishJoints()
 	drowsy := st.moveBodies()
 	st.stopTunnelling()

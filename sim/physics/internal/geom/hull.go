@@ -14,6 +14,7 @@ type Hull struct {
 	// Link makes a segment part of a chain. Only its first edge is solid, and
 	// Corners[2] and [3] hold the normals of the links beyond corners 0 and 1.
 	Link    bool
+	even    bool // it is a segment or a parallelogram, whose edges come in opposite pairs
 	Radius  int64
 	Corners [MaxCorners]Corner
 }
@@ -24,6 +25,8 @@ func (h *Hull) Shape(points []Vec, radius int64) {
 	for i, p := range points {
 		h.Corners[i] = Corner{p, outward(p, points[(i+1)%len(points)])}
 	}
+	// A box that has been turned is a parallelogram but for rounding.
+	h.even = len(points) == 2 || len(points) == 4 && points[0].Add(points[2]).Sub(points[1]).Sub(points[3]).Span() <= roundingError
 }
 
 // Chain makes h the link from a to b, solid on its left, of a chain that comes
@@ -48,20 +51,31 @@ func outward(from, to Vec) Vec {
 
 // Place makes h a copy of local that is turned, and then moved to origin.
 func (h *Hull) Place(local *Hull, origin, rotation Vec) {
-	h.Count, h.Link, h.Radius = local.Count, local.Link, local.Radius
-	count := int(local.Count)
-	if count == 1 {
-		h.Corners[0].At = origin.Add(local.Corners[0].At.Turned(rotation))
+	h.Count, h.Link, h.even, h.Radius = local.Count, local.Link, local.even, local.Radius
+	from, to := &local.Corners, &h.Corners
+	to[0].At = origin.Add(from[0].At.Turned(rotation))
+	if h.Count == 1 {
 		return
 	}
-	if local.Link {
-		count = 4
-	}
-	for i := range local.Corners[:count] {
-		from, to := &local.Corners[i], &h.Corners[i]
-		to.At, to.Normal = origin.Add(from.At.Turned(rotation)), from.Normal.Turned(rotation)
+	to[0].Normal, to[1].At = from[0].Normal.Turned(rotation), origin.Add(from[1].At.Turned(rotation))
+	switch {
+	case h.Count == 2:
+		if to[1].Normal = to[0].Normal.Neg(); h.Link {
+			to[2].Normal, to[3].Normal = from[2].Normal.Turned(rotation), from[3].Normal.Turned(rotation)
+		}
+	case h.even:
+		to[1].Normal, to[2].At = from[1].Normal.Turned(rotation), origin.Add(from[2].At.Turned(rotation))
+		to[2].Normal, to[3].Normal, to[3].At = to[0].Normal.Neg(), to[1].Normal.Neg(), to[0].At.Add(to[2].At).Sub(to[1].At)
+	default:
+		to[1].Normal = from[1].Normal.Turned(rotation)
+		for i := 2; i < len(h.Core()); i++ {
+			to[i].At, to[i].Normal = origin.Add(from[i].At.Turned(rotation)), from[i].Normal.Turned(rotation)
+		}
 	}
 }
+
+// Round reports whether h is a circle about the origin, which no rotation changes.
+func (h *Hull) Round() bool { return h.Count == 1 && h.Corners[0].At == Vec{} }
 
 // Core returns the corners in use.
 func (h *Hull) Core() []Corner { return h.Corners[:h.Count] }
@@ -116,44 +130,4 @@ func (h *Hull) Thickness() int64 {
 		thickness = min(thickness, -low)
 	}
 	return thickness + 2*h.Radius
-}
-
-// extent returns how far the core reaches from a point, against and along a direction.
-func (h *Hull) extent(from, direction Vec) (low, high int64) {
-	low, high = 1<<62, -1<<62
-	for i := range h.Core() {
-		reach := h.Corners[i].At.Sub(from).Dot(direction)
-		low, high = min(low, reach), max(high, reach)
-	}
-	return Round(low), Round(high)
-}
-
-// farthestFace returns the edge of h that the core of other lies farthest outside,
-// and how far. That is negative only if the cores overlap.
-func (h *Hull) farthestFace(other *Hull) (edge int, gap int64) {
-	gap = -1 << 62
-	faces, points := h.Core(), other.Core()
-	for i := range faces {
-		// The two products may wrap, but their difference does not.
-		normal := faces[i].Normal
-		base, least := normal.Dot(faces[i].At), int64(1)<<62
-		for j := range points {
-			least = min(least, normal.Dot(points[j].At)-base)
-		}
-		if least > gap {
-			edge, gap = i, least
-		}
-	}
-	return edge, Round(gap)
-}
-
-// facing returns the edge of h that best faces against a direction.
-func (h *Hull) facing(direction Vec) (edge int) {
-	least := int64(1) << 62
-	for i := range h.Core() {
-		if d := h.Corners[i].Normal.Dot(direction); d < least {
-			edge, least = i, d
-		}
-	}
-	return edge
 }

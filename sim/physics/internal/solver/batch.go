@@ -17,12 +17,14 @@ type batch struct {
 	mix    [lanes]struct{ share, friction int32 }
 	rub    row // along the surface. In the plane both points of a contact have the same.
 	first  row // along the normal
-	extra  [lanes]struct{ firmness, id int32 }
+
+	firmness [lanes]ends // in a
+	turning  [lanes]ends
 }
 
 // A row is one direction in which a contact acts.
 type row struct {
-	lever [lanes]ends // speed along it for each unit of turn
+	lever [lanes]ends // speed along it for each unit of turn; a length, until the row is weighed
 	yield [lanes]ends // turn for each unit of impulse
 	state [lanes]rowState
 	load  [lanes]rowLoad
@@ -47,61 +49,66 @@ type second struct {
 
 // A group is the contacts of one colour and one number of points.
 type group struct {
-	batches []batch
-	seconds []second // the second points, if there are two
-	used    int      // lanes, spare ones among them
+	batches  []batch
+	seconds  []second    // nil unless they have two points
+	impulses []*Impulses // by lane; nil in a spare one
+	serial   bool        // each contact has a batch of its own
 }
 
 const (
 	colourCount = 32
-	// Each contact that finds no colour has a batch of its own.
-	overflow   = colourCount
-	groupCount = 2 * (colourCount + 1)
+	overflow    = colourCount // is for the contacts that find no colour
+	groupCount  = 2 * (colourCount + 1)
 )
 
-func (g *group) reset() { g.batches, g.seconds, g.used = g.batches[:0], g.seconds[:0], 0 }
-
-// place finds a lane for a contact, in a colour that neither body has yet. Contacts
-// with what cannot yield take the last colours, and so have the last word.
-func (s *Solver) place(a, b *Body, points int) (g *group, index, lane int) {
-	var colour int
-	switch {
-	case a.Mass == 0:
-		colour = lastFree(b.colours)
-	case b.Mass == 0:
-		colour = lastFree(a.colours)
-	default:
-		colour = bits.TrailingZeros32(^(a.colours | b.colours))
-	}
-	bit := uint32(uint64(1) << (colour & 63))
-	a.colours, b.colours = a.colours|bit, b.colours|bit
-
-	g = &s.groups[2*colour+points-1]
-	index, lane = int(uint(g.used)/lanes), int(uint(g.used)%lanes)
-	if lane == 0 {
-		g.batches = append(g.batches, batch{})
-		if points == 2 {
-			g.seconds = append(g.seconds, second{})
-		}
-	}
-	if g.used++; colour == overflow {
-		g.used += lanes - 1
-	}
-	return g, index, lane
+func (g *group) reset() {
+	g.batches, g.seconds, g.impulses = g.batches[:0], g.seconds[:0], g.impulses[:0]
 }
 
-func lastFree(taken uint32) int {
-	if ^taken == 0 {
+// add returns a lane for a contact.
+func (g *group) add(impulses *Impulses, twoPoints bool) (index, lane uint) {
+	if len(g.impulses)%lanes == 0 || g.serial {
+		g.open(twoPoints)
+	}
+	next := uint(len(g.impulses))
+	g.impulses = append(g.impulses, impulses)
+	return next / lanes, next % lanes
+}
+
+func (g *group) open(twoPoints bool) {
+	for len(g.impulses)%lanes != 0 {
+		g.impulses = append(g.impulses, nil)
+	}
+	g.batches = append(g.batches, batch{})
+	if twoPoints {
+		g.seconds = append(g.seconds, second{})
+	}
+}
+
+// colour returns a colour that neither body has yet, and gives it to them. Contacts with what
+// cannot yield take the last colours, and so have the last word.
+func colour(a, b *Body) int {
+	colour := bits.TrailingZeros32(^(a.colours | b.colours))
+	if a.Mass == 0 || b.Mass == 0 {
+		colour = colourCount - 1 - bits.LeadingZeros32(^(a.colours | b.colours))
+	}
+	if uint(colour) >= colourCount {
 		return overflow
 	}
-	return bits.Len32(^taken) - 1
+	if a.Mass != 0 {
+		a.colours |= 1 << colour
+	}
+	if b.Mass != 0 {
+		b.colours |= 1 << colour
+	}
+	return colour
 }
 
 func (s *Solver) listBusyGroups() {
 	s.busy = s.busy[:0]
 	for i := range s.groups {
 		// The overflow comes first, so that the last colours stay last.
-		if g := &s.groups[(i+2*overflow)%groupCount]; g.used > 0 {
+		if g := &s.groups[(i+2*overflow)%groupCount]; len(g.batches) > 0 {
 			s.busy = append(s.busy, g)
 		}
 	}

@@ -1,6 +1,10 @@
 package solver
 
-import "github.com/retick/retick/sim/physics/internal/geom"
+import (
+	"slices"
+
+	"github.com/retick/retick/sim/physics/internal/geom"
+)
 
 // bounceSpeed is the slowest approach that bounces. Without one nothing would settle.
 const bounceSpeed = geom.Metre
@@ -9,6 +13,7 @@ const bounceSpeed = geom.Metre
 type bounce struct {
 	group       *group
 	batch, lane int
+	restitution Coefficient
 	parting     [2]int32 // for each point the speed to part at, or 0
 }
 
@@ -26,17 +31,19 @@ func (c *bounce) points(motions []Motion, visit func(i int, r *row, a, b *Motion
 	}
 }
 
-func (s *Solver) expectBounce(c bounce, restitution Coefficient) {
-	c.points(s.motions, func(i int, r *row, _, _ *Motion, speed int32) {
-		if speed < -bounceSpeed {
-			c.parting[i] = scale(times(int32(restitution), -speed))
-			// The bounce will undo any overlap, and a push as well would add energy.
-			r.state[c.lane].gap = max(r.state[c.lane].gap, 0)
-		}
-	})
-	if c.parting != [2]int32{} {
-		s.bounces = append(s.bounces, c)
+// expectBounces keeps the contacts whose bodies began the step closing fast enough.
+func (s *Solver) expectBounces() {
+	for i := range s.bounces {
+		c := &s.bounces[i]
+		c.points(s.before, func(i int, r *row, _, _ *Motion, speed int32) {
+			if speed < -bounceSpeed {
+				c.parting[i] = scale(times(int32(c.restitution), -speed))
+				// The bounce will undo any overlap, and a push as well would add energy.
+				r.state[c.lane].gap = max(r.state[c.lane].gap, 0)
+			}
+		})
 	}
+	s.bounces = slices.DeleteFunc(s.bounces, func(c bounce) bool { return c.parting == [2]int32{} })
 }
 
 func (s *Solver) bounce() {

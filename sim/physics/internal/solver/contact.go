@@ -42,89 +42,72 @@ type Surface struct {
 	Speed                 int32 // of both surfaces together, each clockwise round its shape
 }
 
-// Impulses are what a contact did in its last substep. Starting the next step from
-// them is what keeps a stack up.
+// Impulses are what a contact did in a step. ReducedMass turns them into ordinary units.
 type Impulses struct {
+	// These are of the last substep. Starting the next step from them keeps a stack up.
 	Normal   [2]int32
 	Friction int32
+
+	Total int32 // along the normal, in all the substeps
 }
 
-// AddContact brings a contact into the step. One of its bodies must have mass.
-func (s *Solver) AddContact(a, b *Body, m *geom.Manifold, surface Surface, warm *Impulses, id int32) {
-	g, index, l := s.place(a, b, m.Count)
+// AddContact brings a contact into the step. One of its bodies must have mass. It starts from
+// some impulses, and Solve puts what it finds in their place.
+func (s *Solver) AddContact(a, b *Body, m *geom.Manifold, surface Surface, impulses *Impulses) {
+	g := &s.groups[2*colour(a, b)+m.Count-1]
+	index, l := g.add(impulses, m.Count == 2)
 	c := &g.batches[index]
-	l &= lanes - 1
 
-	resting := int32(uint(index) % restingSlots)
+	resting := int32(index % restingSlots)
 	c.slots[l] = ends{max(a.slot, resting), max(b.slot, resting)}
-	const toCoefficient = 1 << (geom.UnitBits - coefficientBits)
-	c.normal[l].x, c.normal[l].y = int32(m.Normal.X/toCoefficient), int32(m.Normal.Y/toCoefficient)
-	share := int32(shareOf(a, b, coefficientBits))
-	c.mix[l].share, c.mix[l].friction = share, int32(surface.Friction)
-	c.extra[l].firmness, c.extra[l].id = movingFirmness, id
+	c.turning[l] = ends{a.narrowTurning(), b.narrowTurning()}
+	normal := m.Normal
+	c.normal[l].x, c.normal[l].y = narrow(normal.X), narrow(normal.Y)
+	c.mix[l].share, c.mix[l].friction = int32(shareOf(a, b, coefficientBits)), int32(surface.Friction)
+	c.firmness[l].a = movingFirmness
 	if a.Mass == 0 || b.Mass == 0 {
-		c.extra[l].firmness = groundFirmness
+		c.firmness[l].a = groundFirmness
 	}
 
 	p := &m.Points[0]
 	armA, armB := p.At.Sub(a.Center), p.At.Sub(b.Center)
-	c.first.set(l, share, a.lever(geom.Round(armA.Cross(m.Normal))), b.lever(geom.Round(armB.Cross(m.Normal))))
-	c.first.start(l, s.gap(p), warm.Normal[0])
+	c.first.lever[l] = ends{int32(geom.Round(armA.Cross(normal))), int32(geom.Round(armB.Cross(normal)))}
+	c.first.state[l].gap, c.first.load[l].impulse = s.gap(p), impulses.Normal[0]
+	c.rub.lever[l] = ends{int32(armA.Along(normal)), int32(armB.Along(normal))}
+	c.rub.state[l].gap, c.rub.load[l].impulse = surface.Speed, impulses.Friction
 	if m.Count == 2 {
-		q, second := &m.Points[1], &g.seconds[index]
-		nextA, nextB := q.At.Sub(a.Center), q.At.Sub(b.Center)
-		second.set(l, share, a.lever(geom.Round(nextA.Cross(m.Normal))), b.lever(geom.Round(nextB.Cross(m.Normal))))
-		second.start(l, s.gap(q), warm.Normal[1])
-		second.couple(l, &c.first)
-		armA, armB = midway(armA, nextA), midway(armB, nextB)
+		q, next := &m.Points[1], &g.seconds[index]
+		apart := q.At.Sub(p.At)
+		across, along := int32(geom.Round(apart.Cross(normal))), int32(apart.Along(normal)/2)
+		next.lever[l] = ends{c.first.lever[l].a + across, c.first.lever[l].b + across}
+		next.state[l].gap, next.load[l].impulse = s.gap(q), impulses.Normal[1]
+		c.rub.lever[l].a += along
+		c.rub.lever[l].b += along
 	}
-	c.rub.set(l, share, a.lever(armA.Along(m.Normal)), b.lever(armB.Along(m.Normal)))
-	c.rub.start(l, surface.Speed, warm.Friction)
-
 	if surface.Restitution > 0 {
-		s.expectBounce(bounce{group: g, batch: index, lane: l}, surface.Restitution)
+		s.bounces = append(s.bounces, bounce{group: g, batch: int(index), lane: int(l), restitution: surface.Restitution})
 	}
 }
 
-func midway(a, b geom.Vec) geom.Vec { return geom.Vec{X: (a.X + b.X) / 2, Y: (a.Y + b.Y) / 2} }
+// narrow makes a coordinate of a direction a coefficient.
+func narrow(n int64) int32 {
+	const drop = geom.UnitBits - coefficientBits
+	return int32((n + 1<<drop/2) >> drop)
+}
 
 func (s *Solver) gap(p *geom.Touch) int32 { return int32(max(p.Gap*s.rate, -maxGap)) }
 
-func (r *row) set(l int, share, leverA, leverB int32) {
-	l &= lanes - 1
-	yieldA, yieldB := scale(times(share, leverA)), scale(times(one-share, leverB))
-	r.lever[l], r.yield[l] = ends{leverA, leverB}, ends{yieldA, yieldB}
-	r.state[l].mass = int32(one * one / (one + uint64(times(yieldA, leverA)+times(yieldB, leverB))>>coefficientBits))
-}
-
-func (s *second) couple(l int, first *row) {
-	l &= lanes - 1
-	both := one + (times(first.yield[l].a, s.lever[l].a)+times(first.yield[l].b, s.lever[l].b))>>coefficientBits
-	pull := ends{scale(both * int64(first.state[l].mass)), scale(both * int64(s.state[l].mass))}
-	s.pull[l] = pull
-	s.gain[l].a = int32(one * one / uint64(max(one-int64(scale(times(pull.a, pull.b))), one/maxGain)))
-}
-
-func (r *row) start(l int, gap, impulse int32) {
-	l &= lanes - 1
-	r.state[l].gap, r.load[l].impulse = gap, impulse
-}
-
-// Contacts gives what each contact did: its impulses, and the total along its normal
-// over the step, as a speed. ReducedMass turns that into ordinary units.
-func (s *Solver) Contacts(yield func(id int32, last Impulses, total int32)) {
-	for _, g := range s.busy {
-		for i := range g.batches {
-			c := &g.batches[i]
-			for l := 0; l < lanes && c.extra[l].firmness != 0; l++ {
-				last := Impulses{[2]int32{c.first.load[l].impulse}, c.rub.load[l].impulse}
-				total := c.first.load[l].total
-				if i < len(g.seconds) {
-					load := g.seconds[i].load[l]
-					last.Normal[1], total = load.impulse, total+load.total
-				}
-				yield(c.extra[l].id, last, total)
-			}
+// report gives each contact its impulses.
+func (g *group) report() {
+	for i, out := range g.impulses {
+		if out == nil {
+			continue
+		}
+		c, l := &g.batches[uint(i)/lanes], uint(i)%lanes
+		out.Normal[0], out.Friction, out.Total = c.first.load[l].impulse, c.rub.load[l].impulse, c.first.load[l].total
+		if g.seconds != nil {
+			load := &g.seconds[uint(i)/lanes].load[l]
+			out.Normal[1], out.Total = load.impulse, out.Total+load.total
 		}
 	}
 }

@@ -5,11 +5,12 @@ package solver
 type kernels struct {
 	accelerate, repeat func(motions, others []Motion)
 	move               func(motions, limits, moved []Motion)
+	weigh              func(batches []batch, seconds []second)
 	warm, push         func(batches []batch, seconds []second, motions []Motion)
 	relax              func(batches []batch, seconds []second, motions, moved []Motion)
 }
 
-var portable = kernels{accelerate, repeat, move, warm, push, relax}
+var portable = kernels{accelerate, repeat, move, weigh, warm, push, relax}
 
 func accelerate(motions, pushes []Motion) {
 	for i := range pushes[:len(motions)] {
@@ -39,6 +40,21 @@ func move(motions, limits, moved []Motion) {
 
 func within(n, most int32) int32 { return max(min(n, most), -most) }
 
+// weigh finds how the bodies answer each contact's impulses.
+func weigh(batches []batch, seconds []second) {
+	for i := range batches {
+		c := &batches[i]
+		for l := range lanes {
+			c.first.weigh(l, c.mix[l].share, c.turning[l])
+			c.rub.weigh(l, c.mix[l].share, c.turning[l])
+			if i < len(seconds) {
+				seconds[i].weigh(l, c.mix[l].share, c.turning[l])
+				seconds[i].couple(l, &c.first)
+			}
+		}
+	}
+}
+
 // warm applies the impulses with which the contacts start.
 func warm(batches []batch, seconds []second, motions []Motion) {
 	for i := range batches {
@@ -66,7 +82,7 @@ func push(batches []batch, seconds []second, motions []Motion) {
 		c := &batches[i]
 		for l := range lanes {
 			a, b := &motions[c.slots[l].a], &motions[c.slots[l].b]
-			x, y, firmness := c.normal[l].x, c.normal[l].y, c.extra[l].firmness
+			x, y, firmness := c.normal[l].x, c.normal[l].y, c.firmness[l].a
 			parting := times(x, b.X-a.X) + times(y, b.Y-a.Y)
 
 			r, gap := &c.first, c.first.state[l].gap

@@ -63,12 +63,30 @@ two:
 
 // The loops over batches share their ending. SECOND is 0 if the contacts have one point.
 #define UNTIL_DONE(loop) \
-	SCATTER; \
 	ADDQ $batch__size, BATCH; \
 	DECQ LEFT; \
 	JNZ  loop; \
 	VZEROUPPER; \
 	RET
+
+// func weighAVX2(batches []batch, seconds []second)
+TEXT ·weighAVX2(SB), NOSPLIT, $0-48
+	MOVQ batches_base+0(FP), BATCH
+	MOVQ batches_len+8(FP), LEFT
+	MOVQ seconds_base+24(FP), SECOND
+	BEGIN
+
+batch:
+	WEIGH(BATCH, batch_first)
+	WEIGH(BATCH, batch_rub)
+	TESTQ SECOND, SECOND
+	JZ    done
+	WEIGH(SECOND, second_row)
+	COUPLE
+	ADDQ  $second__size, SECOND
+
+done:
+	UNTIL_DONE(batch)
 
 // func warmAVX2(batches []batch, seconds []second, motions []Motion)
 TEXT ·warmAVX2(SB), NOSPLIT, $0-72
@@ -92,6 +110,7 @@ friction:
 	ALONG_NORMAL(Y4, Y6, Y7)
 	AND_ACROSS(Y5, Y6, Y7)
 	SHOVE(Y6, Y7)
+	SCATTER
 	UNTIL_DONE(batch)
 
 twoPoints:
@@ -125,6 +144,7 @@ batch:
 centres:
 	ALONG_NORMAL(Y4, Y6, Y7)
 	SHOVE(Y6, Y7)
+	SCATTER
 	UNTIL_DONE(batch)
 
 twoPoints:
@@ -185,6 +205,7 @@ friction:
 	AND_ACROSS(Y5, Y6, Y7)
 	TURN(BATCH, batch_rub, Y5)
 	SHOVE(Y6, Y7)
+	SCATTER
 	UNTIL_DONE(batch)
 
 twoPoints:

@@ -60,7 +60,7 @@ type Body struct {
 func (b *Body) SetTurning(turning fixed.Num) { b.turning = turning.Raw() >> (32 - coefficientBits) }
 
 // Rest marks a body that is not in the step. A new one is not.
-func (b *Body) Rest() { b.slot, b.turning = 0, 0 }
+func (b *Body) Rest() { b.slot, b.turning, b.colours = 0, 0, 0 }
 
 // shareOf returns how much of a change in relative velocity falls to a, with some
 // bits after the point. The rest falls to b.
@@ -114,6 +114,7 @@ type Solver struct {
 func (s *Solver) Begin(substeps, rate int) {
 	if s.kernels == nil {
 		s.kernels = cmp.Or(vectorKernels(), &portable)
+		s.groups[2*overflow].serial, s.groups[2*overflow+1].serial = true, true
 	}
 	s.substeps, s.rate = substeps, int64(rate)
 	s.motions = append(s.motions[:0], make([]Motion, restingSlots)...)
@@ -124,18 +125,21 @@ func (s *Solver) Begin(substeps, rate int) {
 	s.bounces, s.joints = s.bounces[:0], s.joints[:0]
 }
 
-// AddBody brings a body into the step, with its motion, what each substep adds to that, and
-// the most that it may turn.
-func (s *Solver) AddBody(b *Body, motion, push Motion, maxTurn int32) {
-	b.slot, b.colours = int32(len(s.motions)), 0
-	s.motions, s.pushes = append(s.motions, motion), append(s.pushes, push)
-	s.limits = append(s.limits, Motion{X: maxSpeed, Y: maxSpeed, Turn: maxTurn})
+// AddBody brings a body into the step, with the most that it may turn. The caller must fill in
+// its motion, and what each substep adds to that.
+func (s *Solver) AddBody(b *Body, maxTurn int32) (motion, push *Motion) {
+	slot := len(s.motions)
+	b.slot, b.colours = int32(slot), 0
+	s.motions, s.pushes = append(s.motions, Motion{}), append(s.pushes, Motion{})
+	s.limits = append(s.limits, Motion{X: maxSpeed, Y: maxSpeed})
+	s.limits[slot].Turn = maxTurn
+	return &s.motions[slot], &s.pushes[slot]
 }
 
 // Solve runs the step.
 func (s *Solver) Solve() {
 	if len(s.motions)%2 != 0 { // the vector path takes two at a time
-		s.AddBody(&Body{}, Motion{}, Motion{}, 0)
+		s.AddBody(&Body{}, 0)
 	}
 	count := len(s.motions)
 	s.before = append(s.before[:0], s.motions...)
@@ -147,8 +151,10 @@ func (s *Solver) Solve() {
 		if substep == 0 {
 			k.accelerate(s.motions, s.pushes)
 			for _, g := range s.busy {
+				k.weigh(g.batches, g.seconds)
 				k.warm(g.batches, g.seconds, s.motions)
 			}
+			s.expectBounces()
 		} else {
 			// Gravity and the contacts' impulses so far add up to just what the last
 			// substep changed, so there is no need to go through the contacts again.
@@ -170,10 +176,13 @@ func (s *Solver) Solve() {
 		}
 	}
 	s.bounce()
+	for _, g := range s.busy {
+		g.report()
+	}
 }
 
 // Motion returns how a body moves: before Solve as it began the step, and then as it ends it.
-func (s *Solver) Motion(b *Body) Motion { return s.motions[b.slot] }
+func (s *Solver) Motion(b *Body) *Motion { return &s.motions[b.slot] }
 
 // Travel returns the sum of the motions with which a body moved in each substep.
 func (s *Solver) Travel(b *Body) (linear geom.Vec, turn int64) {
@@ -188,16 +197,7 @@ func (s *Solver) Travel(b *Body) (linear geom.Vec, turn int64) {
 func (s *Solver) Velocity(b *Body, at geom.Vec) geom.Vec {
 	m, arm := s.motions[b.slot], at.Sub(b.Center)
 	return geom.Vec{
-		X: int64(m.X - scale(times(m.Turn, b.lever(arm.Y)))),
-		Y: int64(m.Y + scale(times(m.Turn, b.lever(arm.X)))),
+		X: int64(m.X - scale(times(m.Turn, lever(int32(arm.Y), b.narrowTurning())))),
+		Y: int64(m.Y + scale(times(m.Turn, lever(int32(arm.X), b.narrowTurning())))),
 	}
-}
-
-// MaxLever is the farthest, in radii of gyration, that a body's shapes may reach.
-const MaxLever = 32
-
-// lever returns a length in radii of gyration. Only a deep overlap takes it past MaxLever.
-func (b *Body) lever(length int64) int32 {
-	const most = 2 * MaxLever * one
-	return int32(min(max((length*b.turning+geom.Metre/2)>>geom.LengthBits, -most), most))
 }
