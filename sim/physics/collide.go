@@ -16,45 +16,65 @@ type newcomer struct {
 	closing  int64
 }
 
+// A meeting is two shapes that are near enough for a contact.
+type meeting struct {
+	a, b     *collider
+	pair     broad.Pair
+	manifold geom.Manifold
+}
+
 // gatherContacts finds the contacts of the bodies that are awake, in order, and hands them
 // to the solver. They depend on the state alone, whatever else the index offers.
 func (st *step) gatherContacts() {
-	st.rows, st.lost, st.newcomers = st.rows[:0], st.lost[:0], st.newcomers[:0]
-	shapes, old, m := st.sc.shapes.at, st.previous, &st.manifold
+	shapes := st.sc.shapes.at
 	pairs := st.sc.index.Pairs(func(a, b int32) bool { return shapes[a].meets(shapes[b]) })
-	st.rows = slices.Grow(st.rows, min(len(pairs), maxContacts)) // the solver points into them
+	st.rows = slices.Grow(st.rows[:0], min(len(pairs), maxContacts)) // the solver points into them
+	st.lost, st.newcomers = st.lost[:0], st.newcomers[:0]
+
+	// In short loops the processor overlaps one pair's root and division with the next's.
+	old := st.previous
+	for some := range slices.Chunk(pairs, len(st.meetings)) {
+		old = st.matchContacts(st.meet(some), old)
+	}
+	for i := range old {
+		st.lost = append(st.lost, &old[i])
+	}
+}
+
+func (st *step) meet(pairs []broad.Pair) []meeting {
+	shapes, count := st.sc.shapes.at, 0
 	for _, pair := range pairs {
 		i, j := pair.IDs()
-		a, b := shapes[i], shapes[j]
-		if !a.box.Overlaps(b.box) || !m.Collide(&a.world, &b.world) {
-			continue
+		a, b, m := shapes[i], shapes[j], &st.meetings[count]
+		if a.box.Overlaps(b.box) && m.manifold.Collide(&a.world, &b.world) {
+			m.a, m.b, m.pair = a, b, pair
+			count++
 		}
-		for ; len(old) > 0 && old[0].pair() < pair; old = old[1:] {
+	}
+	return st.meetings[:count]
+}
+
+// matchContacts makes contacts of meetings, and returns the old contacts that come after them.
+func (st *step) matchContacts(meetings []meeting, old []contact) []contact {
+	for i := range meetings {
+		a, b, m := meetings[i].a, meetings[i].b, &meetings[i].manifold
+		for ; len(old) > 0 && old[0].pair() < meetings[i].pair; old = old[1:] {
 			st.lost = append(st.lost, &old[0])
 		}
 		var was *contact
-		if len(old) > 0 && old[0].shapeA == a.entity && old[0].shapeB == b.entity {
+		if len(old) > 0 && old[0].shapeA == a.entity && old[0].shapeB == b.entity && (old[0].status == sensing) == (a.sensor || b.sensor) {
 			was = &old[0]
 		}
-		if plain := was != nil && was.status != sensing && !a.special && !b.special && !a.body.jointed && !b.body.jointed && st.allow == nil; !plain {
-			if was != nil && (was.status == sensing) != (a.shape.Sensor || b.shape.Sensor) {
-				was = nil
-			}
-			if !st.admits(a, b, m, was != nil) {
-				continue
-			}
-		}
-		if len(st.rows) == maxContacts {
-			break
+		goesOn := was != nil && !a.special && !b.special && !a.body.jointed && st.allow == nil
+		if !goesOn && !st.admits(a, b, m, was != nil) || len(st.rows) == maxContacts {
+			continue
 		}
 		if was != nil {
 			old = old[1:]
 		}
 		st.addContact(a, b, m, was)
 	}
-	for i := range old {
-		st.lost = append(st.lost, &old[i])
-	}
+	return old
 }
 
 // admits reports whether two shapes that are near enough are in contact.
@@ -63,7 +83,7 @@ func (st *step) admits(a, b *collider, m *geom.Manifold, already bool) bool {
 	switch {
 	case st.keptApart(a.body, b.body):
 		return false
-	case a.shape.Sensor || b.shape.Sensor:
+	case a.sensor || b.sensor:
 		return gap <= 0
 	case !a.faces(m.Normal) || !b.faces(m.Normal.Neg()):
 		return false
@@ -83,7 +103,7 @@ func (st *step) admits(a, b *collider, m *geom.Manifold, already bool) bool {
 }
 
 func (st *step) keptApart(a, b *record) bool {
-	if !a.jointed && !b.jointed {
+	if !a.jointed || !b.jointed {
 		return false
 	}
 	_, found := slices.BinarySearch(st.apart, pairOf(a, b))
@@ -103,7 +123,7 @@ func (st *step) relativeVelocity(a, b *collider, m *geom.Manifold) geom.Vec {
 func describe(a, b *collider, m *geom.Manifold, closing int64) Contact {
 	c := Contact{
 		A: a.body.entity, B: b.body.entity, ShapeA: a.entity, ShapeB: b.entity,
-		Sensor: a.shape.Sensor || b.shape.Sensor, Speed: geom.Metres(closing),
+		Sensor: a.sensor || b.sensor, Speed: geom.Metres(closing),
 	}
 	c.locate(m)
 	return c
@@ -122,7 +142,7 @@ func (st *step) addContact(a, b *collider, m *geom.Manifold, was *contact) {
 	if row.status == nearing {
 		st.newcomers = append(st.newcomers, newcomer{id, a, b, *m, -st.relativeVelocity(a, b, m).Along(m.Normal)})
 	}
-	if (a.special || b.special) && (a.shape.Sensor || b.shape.Sensor) || !st.bind(a.body, b.body) {
+	if a.sensor || b.sensor || !st.bind(a.body, b.body) {
 		return
 	}
 	surface := solver.Surface{Friction: a.grip.Times(b.grip), Restitution: max(a.restitution, b.restitution), Speed: a.surfaceSpeed + b.surfaceSpeed}

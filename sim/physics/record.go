@@ -93,6 +93,7 @@ type collider struct {
 	grip         solver.Coefficient // the root of its friction
 	restitution  solver.Coefficient
 	surfaceSpeed int32
+	sensor       bool
 	special      bool // it is a sensor, or one-way
 
 	inner int64 // half its thickness
@@ -107,7 +108,7 @@ func (c *collider) set(e sim.Entity, r *record, p *part) {
 	c.entity, c.body, c.part = e, r, *p
 	s := &p.shape
 	c.grip, c.restitution = solver.CoefficientOf(s.Friction.Sqrt()), solver.CoefficientOf(s.Restitution)
-	c.surfaceSpeed, c.special = int32(geom.Length(s.SurfaceSpeed)), s.Sensor || s.OneWay
+	c.surfaceSpeed, c.sensor, c.special = int32(geom.Length(s.SurfaceSpeed)), s.Sensor, s.Sensor || s.OneWay
 	c.inner = max(p.local.Thickness(), minThickness) / 2
 	if !r.oriented && (!p.local.Round() || s.OneWay) {
 		r.oriented = true

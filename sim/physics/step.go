@@ -26,6 +26,7 @@ type step struct {
 	previous, rows []contact
 	lost           []*contact // of previous
 	newcomers      []newcomer
+	meetings       [32]meeting
 	manifold       geom.Manifold
 
 	joined []sim.Entity

@@ -76,7 +76,7 @@ func (v Vec) Unit() (direction Vec, length int64) {
 		return direction, length << 8
 	}
 	root := uint64(fixed.FromRaw(v.Dot(v)).Sqrt().Raw()) // the length, with 16 more bits
-	drop := uint(max(bits.Len64(root)-31, 0)) & 31
+	drop := uint(max(bits.Len64(uint64(span))-15, 0)) & 31
 	inverse, half := int64(1<<61/(root>>drop)), int64(1)<<(14+drop)
 	return Vec{(v.X*inverse + half) >> (15 + drop), (v.Y*inverse + half) >> (15 + drop)}, int64(root+1<<15) >> 16
 }
