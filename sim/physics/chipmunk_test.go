@@ -63,8 +63,6 @@ func (c chipmunk) play(t testing.TB, space *physics.Space, world *sim.World, ste
 	return times, ends
 }
 
-func first[T any](value T, _ bool) T { return value }
-
 // These scenes have no closed form, and are calm enough to have one outcome.
 func TestChipmunkAgrees(t *testing.T) {
 	other := buildChipmunk(t)

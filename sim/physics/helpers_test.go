@@ -38,6 +38,7 @@ func thrown(x, y, vx, vy float64) physics.Body {
 type rig struct {
 	*physics.Space
 	t     testing.TB
+	game  *sim.Game
 	world *sim.World
 	seats []input.Seat
 
@@ -67,7 +68,8 @@ func newRigWith(t testing.TB, tickRate int, options physics.Options) *rig {
 		r.broken = slices.AppendSeq(r.broken, r.Broken(f))
 	}
 	var err error
-	r.world, err = sim.NewWorld(&sim.Game{Rules: rules, TickRate: tickRate, Systems: []sim.System{step}}, sim.Config{Players: 1})
+	r.game = &sim.Game{Rules: rules, TickRate: tickRate, Systems: []sim.System{step}}
+	r.world, err = sim.NewWorld(r.game, sim.Config{Players: 1})
 	require.NoError(t, err)
 	r.seats = r.world.Input().NewSeats(1)
 	return r.gravity(0, -10)
@@ -115,5 +117,7 @@ func (r *rig) body(e sim.Entity) physics.Body {
 func (r *rig) position(e sim.Entity) (x, y float64) { return floats(r.body(e).Position()) }
 
 func (r *rig) velocity(e sim.Entity) (x, y float64) { return floats(r.body(e).Velocity) }
+
+func first[T any](value T, _ bool) T { return value }
 
 func floats(v fixed.Vec) (x, y float64) { return v.X.Float64(), v.Y.Float64() }

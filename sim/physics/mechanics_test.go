@@ -144,7 +144,11 @@ func TestGlancingCollisionsKeepMomentumAndEnergy(t *testing.T) {
 		assert.InDelta(t, px, px2, 3e-4, "case %d", i)
 		assert.InDelta(t, py, py2, 3e-4, "case %d", i)
 		// A contact stays put for a step, while the bodies slide past each other.
-		assert.InDelta(t, angular, angular2, r.began[0].Impulse.Float64()*9/60, "case %d", i)
+		var impulse float64
+		for _, c := range r.began {
+			impulse += c.Impulse.Float64()
+		}
+		assert.InDelta(t, angular, angular2, impulse*9/60, "case %d", i)
 		if restitution == 1 {
 			assert.InEpsilon(t, energy, energy2, 0.01, "case %d", i)
 		} else {

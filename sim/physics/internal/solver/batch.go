@@ -11,15 +11,16 @@ type ends struct{ a, b int32 }
 
 // A batch holds contacts by lane. Fields come in pairs because the vector multiply
 // reads every other 32 bits. A spare lane is all zero, and does nothing.
+// The last field's second must never be read, or that would run 4 bytes past the end.
 type batch struct {
-	slots  [lanes]ends
-	normal [lanes]struct{ x, y int32 }
-	mix    [lanes]struct{ share, friction int32 }
-	rub    row // along the surface. In the plane both points of a contact have the same.
-	first  row // along the normal
-
-	firmness [lanes]ends // in a
+	slots    [lanes]ends
+	normal   [lanes]struct{ x, y int32 }
+	mix      [lanes]struct{ share, friction int32 }
+	rub      row         // along the surface. In the plane both points of a contact have the same.
+	first    row         // along the normal
+	totals   [lanes]ends // of the first and the second point, in the substeps so far
 	turning  [lanes]ends
+	firmness [lanes]ends // in a
 }
 
 // A row is one direction in which a contact acts.
@@ -36,15 +37,15 @@ type rowState struct {
 }
 
 type rowLoad struct {
-	impulse int32 // in this substep
-	total   int32 // in the substeps so far
+	impulse int32 // with which a substep starts
+	pushed  int32 // what the push made of that
 }
 
 // A second is the second point of each contact in a batch.
 type second struct {
+	row
 	pull [lanes]ends // how much of one point's change of impulse the other gives up: a the first
 	gain [lanes]ends // a: how much more the first takes if both press
-	row
 }
 
 // A group is the contacts of one colour and one number of points.

@@ -31,11 +31,11 @@ func (c *bounce) points(motions []Motion, visit func(i int, r *row, a, b *Motion
 	}
 }
 
-// expectBounces keeps the contacts whose bodies began the step closing fast enough.
+// expectBounces keeps the contacts whose bodies are closing fast enough.
 func (s *Solver) expectBounces() {
 	for i := range s.bounces {
 		c := &s.bounces[i]
-		c.points(s.before, func(i int, r *row, _, _ *Motion, speed int32) {
+		c.points(s.motions, func(i int, r *row, _, _ *Motion, speed int32) {
 			if speed < -bounceSpeed {
 				c.parting[i] = scale(times(int32(c.restitution), -speed))
 				// The bounce will undo any overlap, and a push as well would add energy.
@@ -54,7 +54,7 @@ func (s *Solver) bounce() {
 			c := &s.bounces[i]
 			contact, l := &c.group.batches[c.batch], c.lane
 			c.points(s.motions, func(i int, r *row, a, b *Motion, speed int32) {
-				total := &r.load[l].total
+				total := [...]*int32{&contact.totals[l].a, &contact.totals[l].b}[i]
 				if c.parting[i] == 0 || *total == 0 {
 					return
 				}

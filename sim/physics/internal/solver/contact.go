@@ -14,6 +14,10 @@ const (
 	maxGap     = 511 * geom.Metre
 	maxTotal   = 1023 * geom.Metre
 
+	// A substep starts from at most half as much again as the last did, and this. More than
+	// that was a blow and not a load, and to repeat it would make a stack of boxes bounce.
+	freshLoad = geom.Metre / 50
+
 	// Two points that are close together act as one, and no gain could tell them apart.
 	maxGain  = 4
 	maxGuess = 3 * maxImpulse / maxGain
@@ -44,7 +48,7 @@ type Surface struct {
 
 // Impulses are what a contact did in a step. ReducedMass turns them into ordinary units.
 type Impulses struct {
-	// These are of the last substep. Starting the next step from them keeps a stack up.
+	// The next step starts from these, which is what keeps a stack up.
 	Normal   [2]int32
 	Friction int32
 
@@ -104,10 +108,9 @@ func (g *group) report() {
 			continue
 		}
 		c, l := &g.batches[uint(i)/lanes], uint(i)%lanes
-		out.Normal[0], out.Friction, out.Total = c.first.load[l].impulse, c.rub.load[l].impulse, c.first.load[l].total
+		out.Normal[0], out.Friction, out.Total = c.first.load[l].impulse, c.rub.load[l].impulse, c.totals[l].a+c.totals[l].b
 		if g.seconds != nil {
-			load := &g.seconds[uint(i)/lanes].load[l]
-			out.Normal[1], out.Total = load.impulse, out.Total+load.total
+			out.Normal[1] = g.seconds[uint(i)/lanes].load[l].impulse
 		}
 	}
 }

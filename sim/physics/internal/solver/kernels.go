@@ -3,29 +3,19 @@ package solver
 // kernels are the loops in which a step spends its time. Those in this file are the
 // definition; any others must give the same bits.
 type kernels struct {
-	accelerate, repeat func(motions, others []Motion)
-	move               func(motions, limits, moved []Motion)
-	weigh              func(batches []batch, seconds []second)
-	warm, push         func(batches []batch, seconds []second, motions []Motion)
-	relax              func(batches []batch, seconds []second, motions, moved []Motion)
+	accelerate func(motions, pushes []Motion)
+	move       func(motions, limits, moved []Motion)
+	weigh      func(batches []batch, seconds []second)
+	warm, push func(batches []batch, seconds []second, motions []Motion)
+	relax      func(batches []batch, seconds []second, motions, moved []Motion)
 }
 
-var portable = kernels{accelerate, repeat, move, weigh, warm, push, relax}
+var portable = kernels{accelerate, move, weigh, warm, push, relax}
 
 func accelerate(motions, pushes []Motion) {
 	for i := range pushes[:len(motions)] {
 		m, by := &motions[i], &pushes[i]
 		m.X, m.Y, m.Turn = m.X+by.X, m.Y+by.Y, m.Turn+by.Turn
-	}
-}
-
-// repeat changes the motions once more by as much as they have changed since before.
-func repeat(motions, before []Motion) {
-	for i := range before[:len(motions)] {
-		m, old := &motions[i], &before[i]
-		m.X, old.X = 2*m.X-old.X, m.X
-		m.Y, old.Y = 2*m.Y-old.Y, m.Y
-		m.Turn, old.Turn = 2*m.Turn-old.Turn, m.Turn
 	}
 }
 
@@ -85,18 +75,19 @@ func push(batches []batch, seconds []second, motions []Motion) {
 			x, y, firmness := c.normal[l].x, c.normal[l].y, c.firmness[l].a
 			parting := times(x, b.X-a.X) + times(y, b.Y-a.Y)
 
-			r, gap := &c.first, c.first.state[l].gap
-			wanted := r.wanted(l, r.speed(l, a, b, parting)+bias(gap))
+			r := &c.first
+			p := r.pushing(l, r.speed(l, a, b, parting), firmness)
 			var normal int32
 			if i < len(seconds) {
-				s, nextGap := &seconds[i], seconds[i].state[l].gap
-				nextWanted := s.wanted(l, s.speed(l, a, b, parting)+bias(nextGap))
-				impulse, next := s.agree(l, r.load[l].impulse, wanted, nextWanted, giveOf(gap, firmness), giveOf(nextGap, firmness))
-				change, more := r.change(l, impulse), s.change(l, next)
-				turnBoth(l, r, &s.row, a, b, change, more)
-				normal = change + more
+				s := &seconds[i]
+				q := s.pushing(l, s.speed(l, a, b, parting), firmness)
+				impulse, next := s.agree(l, p, q)
+				r.load[l].pushed, s.load[l].pushed = impulse, next
+				turnBoth(l, r, &s.row, a, b, impulse-p.old, next-q.old)
+				normal = impulse - p.old + next - q.old
 			} else {
-				normal = r.change(l, pressing(giveOf(gap, firmness).of(wanted)))
+				impulse := pressing(p.give(p.wanted))
+				r.load[l].pushed, normal = impulse, impulse-p.old
 				r.turn(l, a, b, normal)
 			}
 			shove(a, b, c.mix[l].share, scale(times(x, normal)), scale(times(y, normal)))
@@ -117,24 +108,28 @@ func relax(batches []batch, seconds []second, motions, moved []Motion) {
 			parting, sliding := times(x, b.X-a.X)+times(y, b.Y-a.Y), times(x, b.Y-a.Y)-times(y, b.X-a.X)
 
 			r := &c.first
-			wanted := r.wanted(l, r.speed(l, a, b, parting)+r.widen(l, r.speed(l, movedA, movedB, parted)))
+			p := r.relaxing(l, r.speed(l, a, b, parting)+r.widen(l, r.speed(l, movedA, movedB, parted)))
 			var normal, grip int32
 			if i < len(seconds) {
 				s := &seconds[i]
-				nextWanted := s.wanted(l, s.speed(l, a, b, parting)+s.widen(l, s.speed(l, movedA, movedB, parted)))
-				impulse, next := s.agree(l, r.load[l].impulse, wanted, nextWanted, give{}, give{})
-				change, more := r.settle(l, impulse), s.settle(l, next)
-				turnBoth(l, r, &s.row, a, b, change, more)
-				normal, grip = change+more, impulse+next
+				q := s.relaxing(l, s.speed(l, a, b, parting)+s.widen(l, s.speed(l, movedA, movedB, parted)))
+				impulse, next := s.agree(l, p, q)
+				r.keep(l, impulse, &c.totals[l].a)
+				s.keep(l, next, &c.totals[l].b)
+				turnBoth(l, r, &s.row, a, b, impulse-p.old, next-q.old)
+				normal, grip = impulse-p.old+next-q.old, impulse+next
 			} else {
-				grip = pressing(wanted)
-				normal = r.settle(l, grip)
+				grip = pressing(p.wanted)
+				normal = grip - p.old
+				r.keep(l, grip, &c.totals[l].a)
 				r.turn(l, a, b, normal)
 			}
 
 			r = &c.rub
-			grip = scale(times(c.mix[l].friction, min(grip, maxGrip)))
-			along := r.change(l, within(r.wanted(l, r.speed(l, a, b, sliding)+r.state[l].gap), grip))
+			old := r.load[l].impulse
+			friction := within(old-r.against(l, r.speed(l, a, b, sliding)+r.state[l].gap), scale(times(c.mix[l].friction, min(grip, maxGrip))))
+			along := friction - old
+			r.load[l].impulse = within(friction, ceiling(max(old, -old)))
 			r.turn(l, a, b, along)
 			shove(a, b, c.mix[l].share, scale(times(x, normal)-times(y, along)), scale(times(y, normal)+times(x, along)))
 		}

@@ -22,24 +22,6 @@ two:
 	VZEROUPPER
 	RET
 
-// func repeatAVX2(motions, before []Motion)
-TEXT ·repeatAVX2(SB), NOSPLIT, $0-48
-	MOVQ motions_base+0(FP), AX
-	MOVQ motions_len+8(FP), CX
-	MOVQ before_base+24(FP), BX
-	SHLQ $4, CX
-
-two:
-	VMOVDQU -32(AX)(CX*1), Y0
-	VPADDD  Y0, Y0, Y1
-	VPSUBD  -32(BX)(CX*1), Y1, Y1
-	VMOVDQU Y0, -32(BX)(CX*1)
-	VMOVDQU Y1, -32(AX)(CX*1)
-	SUBQ    $32, CX
-	JNZ     two
-	VZEROUPPER
-	RET
-
 // func moveAVX2(motions, limits, moved []Motion)
 TEXT ·moveAVX2(SB), NOSPLIT, $0-72
 	MOVQ  motions_base+0(FP), AX
@@ -133,12 +115,12 @@ batch:
 	PARTING(Y6, Y7, Y5)
 	SPEED(BATCH, batch_first, Y5, Y4)
 	BIAS(BATCH, batch_first, Y4, Y6)
-	WANTED(BATCH, batch_first, Y4)
+	WANTED(BATCH, batch_first, rowLoad_impulse, Y4)
 	TESTQ SECOND, SECOND
 	JNZ   twoPoints
 	GIVE(Y6, Y4)
 	PRESSING(Y4)
-	CHANGE(BATCH, batch_first, Y4)
+	PUSHED(BATCH, batch_first, Y4)
 	TURN(BATCH, batch_first, Y4)
 
 centres:
@@ -150,11 +132,11 @@ centres:
 twoPoints:
 	SPEED(SECOND, second_row, Y5, Y5)
 	BIAS(SECOND, second_row, Y5, Y7)
-	WANTED(SECOND, second_row, Y5)
+	WANTED(SECOND, second_row, rowLoad_impulse, Y5)
 	VMOVDQA Y4, Y8
-	AGREE(GIVE, Y8, Y5, Y6, Y7, Y4, Y9)
-	CHANGE(BATCH, batch_first, Y4)
-	CHANGE(SECOND, second_row, Y9)
+	AGREE(GIVE, rowLoad_impulse, Y8, Y5, Y6, Y7, Y4, Y9)
+	PUSHED(BATCH, batch_first, Y4)
+	PUSHED(SECOND, second_row, Y9)
 	TURN_BOTH(Y4, Y9, Y6)
 	ADDQ    $second__size, SECOND
 	JMP     centres
@@ -183,29 +165,41 @@ batch:
 	SLIDING(Y6, Y7, Y7)
 	SPEED(BATCH, batch_first, Y5, Y4)
 	VPADDD  Y10, Y4, Y4
-	WANTED(BATCH, batch_first, Y4)
+	WANTED(BATCH, batch_first, rowLoad_pushed, Y4)
 	PRESSING(Y4)
 	VMOVDQA Y4, Y8
-	SETTLE(BATCH, batch_first, Y4)
+	VPBLENDD $0xaa, ZERO, Y4, Y10
+	KEEP(BATCH, batch_first, Y4)
 	TURN(BATCH, batch_first, Y4)
 
 friction:
-	// Y4 is the change along the normal, Y7 the sliding, and Y8 the grip.
+	// Y4 is the change along the normal, Y7 the sliding, Y8 the grip, and Y10 the impulses.
 	VPMINSD BOUND(splats_grip), Y8, Y8
 	VPMULDQ batch_mix+4(BATCH), Y8, Y8
 	SCALE(Y8)
 	VPSUBD  Y8, ZERO, Y9
 	SPEED(BATCH, batch_rub, Y7, Y5)
 	VPADDD  batch_rub+row_state(BATCH), Y5, Y5
-	WANTED(BATCH, batch_rub, Y5)
+	WANTED(BATCH, batch_rub, rowLoad_impulse, Y5)
 	VPMINSD Y8, Y5, Y5
 	VPMAXSD Y9, Y5, Y5
-	CHANGE(BATCH, batch_rub, Y5)
+	VMOVDQA Y5, Y11
+	VMOVDQU batch_rub+row_load(BATCH), Y9
+	VPSUBD Y9, Y5, Y5
 	ALONG_NORMAL(Y4, Y6, Y7)
 	AND_ACROSS(Y5, Y6, Y7)
 	TURN(BATCH, batch_rub, Y5)
 	SHOVE(Y6, Y7)
 	SCATTER
+
+	// Nothing in this batch waits for the rest.
+	VPABSD Y9, Y9
+	CEILING(Y9, Y8)
+	VPSUBD Y8, ZERO, Y9
+	VPMINSD Y8, Y11, Y11
+	VPMAXSD Y9, Y11, Y11
+	VMOVDQU Y11, batch_rub+row_load(BATCH)
+	TALLY(Y10)
 	UNTIL_DONE(batch)
 
 twoPoints:
@@ -219,12 +213,14 @@ twoPoints:
 	SPEED(SECOND, second_row, Y5, Y5)
 	VPADDD Y10, Y6, Y6
 	VPADDD Y11, Y5, Y5
-	WANTED(BATCH, batch_first, Y6)
-	WANTED(SECOND, second_row, Y5)
-	AGREE(RIGID, Y6, Y5, ZERO, ZERO, Y4, Y9)
+	WANTED(BATCH, batch_first, rowLoad_pushed, Y6)
+	WANTED(SECOND, second_row, rowLoad_pushed, Y5)
+	AGREE(RIGID, rowLoad_pushed, Y6, Y5, ZERO, ZERO, Y4, Y9)
 	VPADDD Y4, Y9, Y8
-	SETTLE(BATCH, batch_first, Y4)
-	SETTLE(SECOND, second_row, Y9)
+	VPSLLQ $32, Y9, Y10
+	VPBLENDD $0xaa, Y10, Y4, Y10
+	KEEP(BATCH, batch_first, Y4)
+	KEEP(SECOND, second_row, Y9)
 	TURN_BOTH(Y4, Y9, Y6)
 	ADDQ   $second__size, SECOND
 	JMP    friction

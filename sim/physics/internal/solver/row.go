@@ -48,50 +48,50 @@ func (r *row) speed(l int, a, b *Motion, linear int64) int32 {
 	return scale(linear + times(r.lever[l].b, b.Turn) - times(r.lever[l].a, a.Turn))
 }
 
-// wanted returns the impulse that would take away some speed.
-func (r *row) wanted(l int, excess int32) int32 {
-	return r.load[l].impulse - scale(times(r.state[l].mass, excess))
+// against returns how much less impulse would take away some speed.
+func (r *row) against(l int, excess int32) int32 { return scale(times(r.state[l].mass, excess)) }
+
+// A point is what one point of a contact would do by itself.
+type point struct {
+	old, wanted    int32
+	firmness, soft int32 // soft is a mask
 }
 
-// bias is the speed at which a gap may close, or less than 0 if an overlap must open.
-func bias(gap int32) int32 { return max(gap, gap>>pushShift, -maxPush) }
+// pushing lets a gap close within the substep, and makes an overlap a spring.
+func (r *row) pushing(l int, speed, firmness int32) point {
+	gap, old := r.state[l].gap, r.load[l].impulse
+	return point{old, old - r.against(l, speed+max(gap, gap>>pushShift, -maxPush)), firmness, gap >> 31}
+}
 
-// A give is how a point yields. The zero value is rigid.
-type give struct{ firmness, soft int32 }
+func (r *row) relaxing(l int, excess int32) point {
+	old := r.load[l].pushed
+	return point{old: old, wanted: old - r.against(l, excess)}
+}
 
-// giveOf makes an overlap a spring, and leaves a gap rigid.
-func giveOf(gap, firmness int32) give { return give{firmness, gap >> 31} }
-
-func (g give) of(impulse int32) int32 { return impulse - impulse>>(g.firmness&31)&g.soft }
+func (p point) give(impulse int32) int32 { return impulse - impulse>>(p.firmness&31)&p.soft }
 
 // pressing returns the nearest impulse that does not pull.
 func pressing(impulse int32) int32 { return min(max(impulse, 0), maxImpulse) }
 
-// agree returns the impulses of both points at once, given the first's old one and what each
-// wants alone. Solved in turn, they would spin a box that lands flat.
+// agree returns the impulses of both points at once. Solved in turn, they would spin a box
+// that lands flat.
 //
 // It starts from what the first would be if both pressed. Whichever of them must let go,
 // one more turn for each then gives the answer.
-func (s *second) agree(l int, old, wanted, nextWanted int32, g, nextGive give) (impulse, next int32) {
-	pull, nextOld := s.pull[l], s.load[l].impulse
-	impulse = g.of(wanted - scale(times(pull.a, nextGive.of(nextWanted)-nextOld)))
-	impulse = pressing(old + scale(times(s.gain[l].a, within(impulse-old, maxGuess))))
-	next = pressing(nextGive.of(nextWanted - scale(times(pull.b, impulse-old))))
-	return pressing(g.of(wanted - scale(times(pull.a, next-nextOld)))), next
+func (s *second) agree(l int, p, q point) (impulse, next int32) {
+	pull := s.pull[l]
+	impulse = p.give(p.wanted - scale(times(pull.a, q.give(q.wanted)-q.old)))
+	impulse = pressing(p.old + scale(times(s.gain[l].a, within(impulse-p.old, maxGuess))))
+	next = pressing(q.give(q.wanted - scale(times(pull.b, impulse-p.old))))
+	return pressing(p.give(p.wanted - scale(times(pull.a, next-q.old)))), next
 }
 
-// change sets the impulse, and returns by how much it changed.
-func (r *row) change(l int, impulse int32) int32 {
-	change := impulse - r.load[l].impulse
-	r.load[l].impulse = impulse
-	return change
+// keep ends a substep with an impulse.
+func (r *row) keep(l int, impulse int32, total *int32) {
+	r.load[l].impulse, *total = min(impulse, ceiling(r.load[l].impulse)), min(*total+impulse, maxTotal)
 }
 
-// settle is change for the last time in a substep.
-func (r *row) settle(l int, impulse int32) int32 {
-	r.load[l].total = min(r.load[l].total+impulse, maxTotal)
-	return r.change(l, impulse)
-}
+func ceiling(impulse int32) int32 { return impulse + impulse>>1 + freshLoad }
 
 // widen adds to the gap, and returns the speed at which it may close.
 func (r *row) widen(l int, by int32) int32 {

@@ -158,11 +158,11 @@
 	VPADDQ  T0, linear, out; \
 	VPSRLQ  $const_coefficientBits, out, out
 
-// WANTED turns an excess of speed into an impulse.
-#define WANTED(base, row, n) \
+// WANTED turns an excess of speed into an impulse. The old one is at an offset in rowLoad.
+#define WANTED(base, row, old, n) \
 	VPMULDQ row+row_state+4(base), n, n; \
 	SCALE(n); \
-	VMOVDQU row+row_load(base), T0; \
+	VMOVDQU row+row_load+old(base), T0; \
 	VPSUBD  n, T0, n
 
 // BIAS adds to a speed, and gives the mask of the lanes that are soft.
@@ -192,43 +192,52 @@
 	VPSUBD  n, wanted, n
 
 // AGREE takes GIVE or RIGID as give.
-#define AGREE(give, wanted, nextWanted, soft, nextSoft, impulse, next) \
+#define AGREE(give, old, wanted, nextWanted, soft, nextSoft, impulse, next) \
 	VMOVDQA nextWanted, impulse; \
 	give(nextSoft, impulse); \
-	VPSUBD  second_row+row_load(SECOND), impulse, impulse; \
+	VPSUBD  second_row+row_load+old(SECOND), impulse, impulse; \
 	YIELDING(0, wanted, impulse); \
 	give(soft, impulse); \
-	VPSUBD  batch_first+row_load(BATCH), impulse, impulse; \
+	VPSUBD  batch_first+row_load+old(BATCH), impulse, impulse; \
 	VPMINSD BOUND(splats_guess), impulse, impulse; \
 	VPMAXSD BOUND(splats_leastGuess), impulse, impulse; \
 	VPMULDQ second_gain(SECOND), impulse, impulse; \
 	SCALE(impulse); \
-	VPADDD  batch_first+row_load(BATCH), impulse, impulse; \
+	VPADDD  batch_first+row_load+old(BATCH), impulse, impulse; \
 	PRESSING(impulse); \
-	VPSUBD  batch_first+row_load(BATCH), impulse, next; \
+	VPSUBD  batch_first+row_load+old(BATCH), impulse, next; \
 	YIELDING(4, nextWanted, next); \
 	give(nextSoft, next); \
 	PRESSING(next); \
-	VPSUBD  second_row+row_load(SECOND), next, impulse; \
+	VPSUBD  second_row+row_load+old(SECOND), next, impulse; \
 	YIELDING(0, wanted, impulse); \
 	give(soft, impulse); \
 	PRESSING(impulse)
 
-// CHANGE and SETTLE turn an impulse into its change.
-#define CHANGE(base, row, n) \
-	VMOVDQU  row+row_load(base), T0; \
-	VPBLENDD $0xaa, T0, n, T1; \
-	VPSUBD   T0, n, n; \
-	VMOVDQU  T1, row+row_load(base)
+// PUSHED and KEEP turn an impulse into its change.
+#define PUSHED(base, row, n) \
+	VMOVDQU row+row_load(base), T1; \
+	STORE_PAIR(T1, n, row+row_load(base)); \
+	VPSUBD  T1, n, n
 
-#define SETTLE(base, row, n) \
-	VMOVDQU  row+row_load(base), T0; \
-	VPSLLQ   $32, n, T1; \
-	VPADDD   T0, T1, T1; \
-	VPMINSD  BOUND(splats_total), T1, T1; \
-	VPBLENDD $0xaa, T1, n, T1; \
-	VPSUBD   T0, n, n; \
-	VMOVDQU  T1, row+row_load(base)
+#define CEILING(old, out) \
+	VPSRAD $1, old, out; \
+	VPADDD BOUND(splats_freshLoad), out, out; \
+	VPADDD old, out, out
+
+#define KEEP(base, row, n) \
+	VMOVDQU row+row_load(base), T0; \
+	CEILING(T0, T1); \
+	VPMINSD n, T1, T1; \
+	VPSRLQ  $32, T0, T0; \
+	VPSUBD  T0, n, n; \
+	VMOVDQU T1, row+row_load(base)
+
+// TALLY takes both points' impulses as a pair.
+#define TALLY(pair) \
+	VPADDD  batch_totals(BATCH), pair, pair; \
+	VPMINSD BOUND(splats_total), pair, pair; \
+	VMOVDQU pair, batch_totals(BATCH)
 
 #define WIDEN(base, row, n) \
 	VMOVDQU  row+row_state(base), T0; \

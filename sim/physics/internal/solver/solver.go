@@ -114,8 +114,8 @@ type Solver struct {
 func (s *Solver) Begin(substeps, rate int) {
 	if s.kernels == nil {
 		s.kernels = cmp.Or(vectorKernels(), &portable)
-		s.groups[2*overflow].serial, s.groups[2*overflow+1].serial = true, true
 	}
+	s.groups[2*overflow].serial, s.groups[2*overflow+1].serial = true, true
 	s.substeps, s.rate = substeps, int64(rate)
 	s.motions = append(s.motions[:0], make([]Motion, restingSlots)...)
 	s.pushes, s.limits = append(s.pushes[:0], s.motions...), append(s.limits[:0], s.motions...)
@@ -147,18 +147,15 @@ func (s *Solver) Solve() {
 	s.listBusyGroups()
 	k := s.kernels
 
+	for _, g := range s.busy {
+		k.weigh(g.batches, g.seconds)
+	}
+	s.expectBounces()
+
 	for substep := range s.substeps {
-		if substep == 0 {
-			k.accelerate(s.motions, s.pushes)
-			for _, g := range s.busy {
-				k.weigh(g.batches, g.seconds)
-				k.warm(g.batches, g.seconds, s.motions)
-			}
-			s.expectBounces()
-		} else {
-			// Gravity and the contacts' impulses so far add up to just what the last
-			// substep changed, so there is no need to go through the contacts again.
-			k.repeat(s.motions, s.before)
+		k.accelerate(s.motions, s.pushes)
+		for _, g := range s.busy {
+			k.warm(g.batches, g.seconds, s.motions)
 		}
 		s.warmJoints()
 
