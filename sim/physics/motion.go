@@ -33,7 +33,7 @@ func (st *step) gatherBodies() {
 			motion, push := st.solver.AddBody(&r.Body, r.maxTurn)
 			st.setMotion(motion, b, r)
 			if r.kind == DynamicKind {
-				if *push = fall; b.GravityScale != fixed.One() || !b.Force.IsZero() || !b.Torque.IsZero() {
+				if *push = fall; b.GravityScale != fixed.One() || !b.Force.IsZero() || !b.Torque.IsZero() || !b.Damping.IsZero() {
 					*push = st.forcedPush(b, r, gravity)
 				}
 			}
@@ -73,13 +73,14 @@ func boundedVelocity(v fixed.Vec) fixed.Vec {
 	return v
 }
 
+// forcedPush is damped as the motion is, or else a body's top speed would depend on the tick rate.
 func (st *step) forcedPush(b *Body, r *record, gravity fixed.Vec) solver.Motion {
 	mass := fixed.FromRaw(r.Mass)
 	var twist fixed.Num
 	if !b.FixedRotation {
-		twist = solver.Product(solver.Quotient(b.Torque, mass), r.turning)
+		twist = solver.Product(solver.Quotient(b.Torque, mass), r.turning.Mul(st.kept(b.SpinDamping)))
 	}
-	return st.pushOf(product(gravity, b.GravityScale).Add(quotient(b.Force, mass)), twist)
+	return st.pushOf(product(gravity, b.GravityScale).Add(quotient(b.Force, mass)).Scale(st.kept(b.Damping)), twist)
 }
 
 // pushOf returns what accelerations add to a motion in a substep.
