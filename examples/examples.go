@@ -4,8 +4,12 @@ package examples
 
 import (
 	"github.com/retick/retick/examples/arena"
+	"github.com/retick/retick/examples/kickabout"
 	"github.com/retick/retick/examples/meadow"
+	"github.com/retick/retick/examples/mixed"
+	"github.com/retick/retick/examples/pile"
 	"github.com/retick/retick/examples/pong"
+	"github.com/retick/retick/examples/pyramid"
 	"github.com/retick/retick/examples/swarm"
 	"github.com/retick/retick/examples/tally"
 	"github.com/retick/retick/sim"
@@ -13,5 +17,5 @@ import (
 
 // Games returns every example game, arena first.
 func Games() []*sim.Game {
-	return []*sim.Game{arena.Game, pong.Game, tally.Game, swarm.Game, meadow.Game}
+	return []*sim.Game{arena.Game, pong.Game, kickabout.Game, tally.Game, swarm.Game, meadow.Game, pile.Game, pyramid.Game, mixed.Game}
 }
