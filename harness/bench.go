@@ -38,6 +38,7 @@ type benchReport struct {
 	XXHash      float64 `json:"xxhash_ns"`
 
 	iterationTimes
+	*bodyFigures // nil without physics
 }
 
 // A bench times one world, which bots play.
@@ -86,6 +87,9 @@ func runBench(ctx context.Context, game *sim.Game, scenario Scenario, progress f
 		Copy: net(b.bareCopy), XXHash: net(b.bareHash),
 	}
 	if err := r.timeSession(ctx, game, scenario); err != nil {
+		return nil, err
+	}
+	if r.bodyFigures, err = measureBodies(ctx, game, scenario); err != nil {
 		return nil, err
 	}
 	r.iterationTimes, err = timeIteration()

@@ -174,6 +174,7 @@ func TestBenchHasEveryKeyThatScriptsRelyOn(t *testing.T) {
 	report := run(t, "bench", "--game", "pong", "--frames", "100", "--json").json(t)
 	assert.Subset(t, report, map[string]any{"game": "pong", "entities": 2.0})
 	assert.Contains(t, report, "allocs_per_frame")
+	assert.NotContains(t, report, "mean_height", "pong has no physics")
 	for _, key := range []string{"state_bytes", "step_ns", "save_ns", "restore_ns", "hash_ns", "worst_frame_ns", "session_tick_ns", "copy_ns", "xxhash_ns"} {
 		assert.Positive(t, report[key], key)
 	}

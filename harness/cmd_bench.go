@@ -65,4 +65,7 @@ func (r *benchReport) summarize(out io.Writer) {
 	line("bare xxhash", r.XXHash, "of the whole state")
 	_ = table.Flush()
 	fmt.Fprintf(out, "\niteration, in ns an entity: %.2f over plain slices, %.2f by runs, %.2f by entity\n", r.Slices, r.Runs, r.ByEntity)
+	if r.bodyFigures != nil {
+		fmt.Fprintf(out, "dynamic bodies at frame %d: mean height %.3f m, top %.3f m, greatest speed %.4f m/s\n", r.frame, r.MeanHeight, r.Top, r.MaxSpeed)
+	}
 }

@@ -52,7 +52,7 @@ func Command(name string, games ...*sim.Game) *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.PersistentFlags().Bool("json", false, "print the result as one JSON object")
-	root.AddCommand(checkCommand(games), syncTestCommand(games), replayCommand(games), benchCommand(games), peerCommand(games))
+	root.AddCommand(checkCommand(games), syncTestCommand(games), replayCommand(games), benchCommand(games), drawCommand(games), peerCommand(games))
 	for _, sub := range root.Commands() {
 		sub.Example = strings.ReplaceAll(sub.Example, "retick ", name+" ")
 	}

@@ -11,6 +11,8 @@ import (
 	"github.com/retick/retick/input/replay"
 )
 
+var errNotRegular = errors.New("it is not a regular file")
+
 // findLogs replaces each folder among paths with the logs below it.
 func findLogs(paths []string) (files []string, err error) {
 	for _, root := range paths {
@@ -60,7 +62,7 @@ func withFile(path string, use func(file *os.File, size int64) error) error {
 		return err
 	}
 	if !info.Mode().IsRegular() {
-		return errors.New("it is not a regular file")
+		return errNotRegular
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -68,6 +70,29 @@ func withFile(path string, use func(file *os.File, size int64) error) error {
 	}
 	defer file.Close() //nolint:errcheck // it was only read
 	return use(file, info.Size())
+}
+
+// writeWhole creates or replaces a file. If it fails, all is as it was.
+func writeWhole(path string, data []byte) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if err != nil {
+			return err
+		}
+		_, err = file.Write(data)
+		if err = errors.Join(err, file.Close()); err != nil {
+			return errors.Join(err, os.Remove(path))
+		}
+		return nil
+	}
+	switch {
+	case !info.Mode().IsRegular():
+		return errNotRegular
+	case info.Mode()&0o222 == 0: // a rename would not notice
+		return errors.New("it is read-only")
+	}
+	return replaceFile(path, data)
 }
 
 // replaceFile gives a file new content, or leaves it as it was.

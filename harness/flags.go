@@ -24,26 +24,19 @@ func addScenarioFlags(cmd *cobra.Command, games catalogue, keys ...string) *scen
 	f := &scenarioFlags{cmd: cmd, games: games}
 	cmd.Flags().SortFlags = false
 	for _, s := range slices.Concat(matchSettings, netSettings) {
-		if len(keys) > 0 && !slices.Contains(keys, s.key) {
-			continue
-		}
-		f.settings = append(f.settings, s)
-		if flag := cmd.Flags().VarPF(&textFlag{kind: s.kind}, s.key, "", s.help); s.kind == "bool" {
-			flag.NoOptDefVal = "true"
+		if len(keys) == 0 || slices.Contains(keys, s.key) {
+			f.settings = append(f.settings, s)
 		}
 	}
+	addFlags(cmd, f.settings)
 	cmd.Flags().StringArrayVar(&f.setup, "set", nil, "change the game's setup, as `FIELD=VALUE`; may be repeated")
 	return f
 }
 
 // apply changes a scenario by the flags that were given, and returns its game.
 func (f *scenarioFlags) apply(to *Scenario) (*sim.Game, error) {
-	for _, s := range f.settings {
-		if flag := f.cmd.Flags().Lookup(s.key); flag.Changed {
-			if err := s.apply(to, "--"+s.key, flag.Value.String()); err != nil {
-				return nil, err
-			}
-		}
+	if err := applyFlags(f.cmd, f.settings, to); err != nil {
+		return nil, err
 	}
 	for _, assignment := range f.setup {
 		path, value, ok := strings.Cut(assignment, "=")
@@ -53,6 +46,26 @@ func (f *scenarioFlags) apply(to *Scenario) (*sim.Game, error) {
 		to.Setup = append(to.Setup, Assignment{path, value})
 	}
 	return f.games.find(to.Game)
+}
+
+func addFlags[T any](cmd *cobra.Command, settings []setting[T]) {
+	for _, s := range settings {
+		if flag := cmd.Flags().VarPF(&textFlag{kind: s.kind}, s.key, "", s.help); s.kind == "bool" {
+			flag.NoOptDefVal = "true"
+		}
+	}
+}
+
+// applyFlags applies the settings whose flags were given.
+func applyFlags[T any](cmd *cobra.Command, settings []setting[T], to *T) error {
+	for _, s := range settings {
+		if flag := cmd.Flags().Lookup(s.key); flag.Changed {
+			if err := s.apply(to, "--"+s.key, flag.Value.String()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // A textFlag keeps what was typed, to be applied after the scenario file is read.

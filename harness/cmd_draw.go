@@ -1,0 +1,226 @@
+package harness
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/physics"
+	"github.com/retick/retick/sim/physics/picture"
+)
+
+type drawReport struct {
+	File   string `json:"file"`
+	Game   string `json:"game"`
+	Frame  int    `json:"frame"`
+	Ended  bool   `json:"ended"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+}
+
+// A drawing is what the draw command was asked for.
+type drawing struct {
+	games   catalogue
+	frame   *int // or nil for the default
+	options picture.Options
+}
+
+var pictureFormats = map[string]func(*picture.Picture, io.Writer) error{
+	".png": (*picture.Picture).WritePNG,
+	".svg": (*picture.Picture).WriteSVG,
+}
+
+var drawSettings = []setting[drawing]{
+	{"frame", "N", "the frame to draw; by default 600, or a log's last", func(d *drawing, text string) error {
+		d.frame = new(int)
+		return whole(d.frame, text, 0, maxFrames)
+	}},
+	{"width", "PIXELS", "by default it follows from the view", func(d *drawing, text string) error {
+		return whole(&d.options.Width, text, 1, picture.MaxSide)
+	}},
+	{"height", "PIXELS", "by default it follows from the view", func(d *drawing, text string) error {
+		return whole(&d.options.Height, text, 1, picture.MaxSide)
+	}},
+	{"view", "BOX", "LEFT,BOTTOM,RIGHT,TOP in metres; by default the whole scene", func(d *drawing, text string) error {
+		return corners(&d.options.View, text)
+	}},
+}
+
+func corners(to *fixed.Box, text string) error {
+	wanted := errors.New("LEFT,BOTTOM,RIGHT,TOP in metres, at least 1 mm each way, such as -20,0,20,30")
+	sides, fields := []*fixed.Num{&to.Min.X, &to.Min.Y, &to.Max.X, &to.Max.Y}, strings.Split(text, ",")
+	if len(fields) != len(sides) {
+		return wanted
+	}
+	for i, side := range sides {
+		if side.UnmarshalText([]byte(strings.TrimSpace(fields[i]))) != nil {
+			return wanted
+		}
+	}
+	if to.Min == to.Max || (picture.Options{View: *to}).Validate() != nil {
+		return wanted
+	}
+	return nil
+}
+
+func drawCommand(games catalogue) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "draw FILE",
+		Short: "Write a frame of a game's physics as a .png or .svg file",
+		Long: `Write a frame of a game's physics as a .png or .svg file.
+
+The match is played by bots, 2 by default, or comes from a log.`,
+		Example: "  retick draw frame.png --frame 120\n  retick draw last.svg --log match.rtlog --view -20,0,20,30",
+		Args:    cobra.ExactArgs(1),
+	}
+	d := drawing{games: games}
+	flags := addScenarioFlags(cmd, games, "game", "players", "seed")
+	log := cmd.Flags().String("log", "", "draw the match that is recorded in `FILE`")
+	for _, key := range []string{"game", "players", "seed", "set"} {
+		cmd.MarkFlagsMutuallyExclusive("log", key)
+	}
+	addFlags(cmd, drawSettings)
+	cmd.Flags().BoolVar(&d.options.Contacts, "contacts", false, "mark where shapes touch")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		path := args[0]
+		if err := cmp.Or(checkPicturePath(path, *log), applyFlags(cmd, drawSettings, &d)); err != nil {
+			return err
+		}
+		var game *sim.Game
+		var world *sim.World
+		var err error
+		if cmd.Flags().Changed("log") {
+			game, world, err = d.seek(cmd.Context(), *log)
+		} else {
+			game, world, err = d.play(cmd, flags)
+		}
+		if errors.Is(err, errInterrupted) || errors.Is(err, replay.ErrDiverged) {
+			fmt.Fprintln(cmd.ErrOrStderr(), "FAILED:", err)
+			return exitStatus(exitFailed)
+		} else if err != nil {
+			return err
+		}
+		report, err := d.write(path, game, world)
+		if err != nil {
+			return err
+		}
+		return conclude(cmd, report, exitOK)
+	}
+	return cmd
+}
+
+func formatOf(path string) func(*picture.Picture, io.Writer) error {
+	return pictureFormats[strings.ToLower(filepath.Ext(path))]
+}
+
+// checkPicturePath finds the mistakes that need not wait for a long match to be played.
+func checkPicturePath(path, log string) error {
+	if formatOf(path) == nil {
+		return fmt.Errorf("%s must end in .png or .svg", path)
+	}
+	if sameFile(path, log) {
+		return fmt.Errorf("the picture would overwrite the log %s: give it a file name of its own", log)
+	}
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+func (d *drawing) frameOr(usual int) int { return *cmp.Or(d.frame, &usual) }
+
+func (d *drawing) checkPhysics(game *sim.Game) error {
+	if physics.Of(game) != nil {
+		return nil
+	}
+	var others catalogue
+	for _, other := range d.games {
+		if physics.Of(other) != nil {
+			others = append(others, other)
+		}
+	}
+	if len(others) == 0 {
+		return fmt.Errorf("%s has no physics to draw", game.Name())
+	}
+	return fmt.Errorf("%s has no physics to draw; these games have: %s", game.Name(), others.names())
+}
+
+func (d *drawing) play(cmd *cobra.Command, flags *scenarioFlags) (*sim.Game, *sim.World, error) {
+	scenario := DefaultScenario()
+	game, err := flags.apply(&scenario)
+	if err == nil {
+		err = d.checkPhysics(game)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	scenario.Frames = d.frameOr(settledFrame)
+	progress, erase := showProgress(cmd, "playing", max(scenario.Frames, 1))
+	defer erase()
+	world, err := playOffline(cmd.Context(), game, scenario, progress)
+	return game, world, err
+}
+
+func (d *drawing) seek(ctx context.Context, path string) (game *sim.Game, world *sim.World, err error) {
+	err = withFile(path, func(file *os.File, size int64) (err error) {
+		// What is whole of a broken log can still be drawn.
+		log, fault := replay.Open(interruptible{ctx, file}, size)
+		if log == nil {
+			return fault
+		}
+		if game, err = d.games.find(log.Manifest.Game); err != nil {
+			return err
+		}
+		if err = d.checkPhysics(game); err != nil {
+			return err
+		}
+		if world, err = worldFor(game, log); err != nil {
+			return err
+		}
+		if fault != nil && (d.frame == nil || *d.frame > log.Last) {
+			return fmt.Errorf("%w; give a --frame up to %d", fault, log.Last)
+		}
+		return log.Seek(world, d.frameOr(log.Last))
+	})
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return game, world, nil
+}
+
+func (d *drawing) write(path string, game *sim.Game, world *sim.World) (*drawReport, error) {
+	p, err := picture.New(physics.Of(game), world, d.options)
+	if err != nil {
+		return nil, err
+	}
+	var data bytes.Buffer
+	if err := formatOf(path)(p, &data); err != nil {
+		return nil, err
+	}
+	if err := writeWhole(path, data.Bytes()); err != nil {
+		return nil, fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	report := &drawReport{File: path, Game: game.Name(), Frame: world.Frame(), Ended: world.Ended()}
+	report.Width, report.Height = p.Size()
+	return report, nil
+}
+
+func (r *drawReport) summarize(out io.Writer) {
+	remark := ""
+	if r.Ended {
+		remark = ", where the match ended"
+	}
+	fmt.Fprintf(out, "wrote %s: %s at frame %d%s, %d by %d pixels\n", r.File, r.Game, r.Frame, remark, r.Width, r.Height)
+}
