@@ -38,7 +38,10 @@ func (h TableHandle[T]) Len(v View) int { return h.key.Table(v.inner().store).Le
 func (h TableHandle[T]) Get(v View, i int) T { return h.key.Table(v.inner().store).Get(i) }
 
 // All yields a copy of each row, with its number.
-func (h TableHandle[T]) All(v View) iter.Seq2[int, T] { return h.key.Table(v.inner().store).All() }
+func (h TableHandle[T]) All(v View) iter.Seq2[int, T] {
+	// A literal is inlined, which keeps the caller's loop off the heap.
+	return func(yield func(int, T) bool) { h.key.Table(v.inner().store).All()(yield) }
+}
 
 // Mut returns row i for writing.
 func (h TableHandle[T]) Mut(f *Frame, i int) *T { return h.key.Table(f.open().store).Mut(i) }

@@ -1,6 +1,11 @@
 package sim
 
-import "iter"
+import (
+	"iter"
+	"unsafe"
+)
+
+const firstListBytes = 8 << 10
 
 // A ScratchHandle gives systems working memory of T, which is not state: blocks,
 // and a list. Both last for one step, and allocate nothing once they have grown.
@@ -31,6 +36,9 @@ func (h ScratchHandle[T]) Make(f *Frame, n int) []T {
 // Append adds an item to the list, for this system or a later one.
 func (h ScratchHandle[T]) Append(f *Frame, item T) {
 	s := h.key.in(f.open())
+	if s.list == nil { // so that a list of rare events does not go on growing long into a match
+		s.list = make([]T, 0, 1+firstListBytes/(1+unsafe.Sizeof(item)))
+	}
 	s.list = append(s.list, item)
 }
 

@@ -19,10 +19,11 @@ func (st *step) audit() {
 	for e, b := range st.allBodies.All(f) {
 		if r := sc.body(e); r.kind != StaticKind && r.countShapes() != b.shapes {
 			// If what is left will not do, it keeps the mass that it had.
-			sc.draft = *b
-			_ = sc.draft.weigh(r.parts(f, nil, nil))
-			sc.draft.shapes = r.countShapes()
-			st.commit(f, sc, r, &sc.draft)
+			left := &sc.bench.body
+			*left = *b
+			_ = sc.bench.reweigh(f, left, r, nil)
+			left.shapes = r.countShapes()
+			st.commit(f, sc, r, left)
 		}
 	}
 	for _, row := range st.resting.All(f) {

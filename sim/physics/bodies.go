@@ -13,41 +13,7 @@ import (
 // Check returns the error with which Spawn would refuse a body and its shapes. A game's
 // Accept can use it on a level that comes from a file.
 func Check(body Body, shapes ...Shape) error {
-	var parts parts
-	return refusal(parts.assemble(&body, shapes))
-}
-
-// parts is room in which to check shapes before anything is changed.
-type parts []part
-
-func (p *parts) check(shapes []Shape) error {
-	*p = (*p)[:0]
-	for i := range shapes {
-		*p = append(*p, part{shape: shapes[i]})
-		if err := shapes[i].outline(&(*p)[i].local); err != nil {
-			return fmt.Errorf("shape %d: %w", i, err)
-		}
-	}
-	return nil
-}
-
-func (p *parts) all(yield func(*part) bool) {
-	for i := range *p {
-		if !yield(&(*p)[i]) {
-			return
-		}
-	}
-}
-
-func (p *parts) assemble(b *Body, shapes []Shape) error {
-	if err := cmp.Or(checkPose(b.position, b.angle), p.check(shapes)); err != nil {
-		return err
-	}
-	b.island, b.idle = sim.Entity{}, 0 // it may be a copy of another
-	if b.kind == StaticKind {
-		b.Velocity, b.Spin = fixed.Vec{}, fixed.Num{}
-	}
-	return b.weigh(p.all)
+	return refusal(new(workbench).assemble(&body, shapes))
 }
 
 func checkPose(position fixed.Vec, angle fixed.Num) error {
@@ -58,7 +24,7 @@ func checkPose(position fixed.Vec, angle fixed.Num) error {
 // further one gets an entity of its own. If it returns an error, it has changed nothing.
 func (s *Space) Spawn(f *sim.Frame, body Body, shapes ...Shape) (sim.Entity, error) {
 	sc := s.scene.Get(f)
-	if err := sc.parts.assemble(&body, shapes); err != nil {
+	if err := sc.bench.assemble(&body, shapes); err != nil {
 		return sim.Entity{}, refusal(err)
 	}
 	e := f.Spawn()
@@ -75,7 +41,7 @@ func (s *Space) Add(f *sim.Frame, e sim.Entity, body Body, shapes ...Shape) erro
 	case s.bodies.Has(f, e) || s.shapes.Has(f, e) || s.joints.Has(f, e):
 		return refusal(fmt.Errorf("entity %v is already a body, a shape or a joint", e))
 	}
-	if err := sc.parts.assemble(&body, shapes); err != nil {
+	if err := sc.bench.assemble(&body, shapes); err != nil {
 		return refusal(err)
 	}
 	s.install(f, sc, e, &body)
@@ -89,8 +55,8 @@ func (s *Space) install(f *sim.Frame, sc *scene, e sim.Entity, body *Body) {
 		s.awake.Set(f, e)
 	}
 	r := sc.setBody(e, body, body.kind != StaticKind)
-	for p := range sc.parts.all {
-		s.fit(f, sc, r, p)
+	for i := range sc.bench.fresh {
+		s.fit(f, sc, r, &sc.bench.fresh[i])
 	}
 }
 
@@ -150,7 +116,7 @@ func (s *Space) SetKind(f *sim.Frame, e sim.Entity, kind Kind) error {
 		} else if kind == StaticKind {
 			b.Velocity, b.Spin = fixed.Vec{}, fixed.Num{}
 		}
-		return b.weigh(r.parts(f, nil, nil))
+		return s.scene.Get(f).bench.reweigh(f, b, r, nil)
 	})
 }
 
@@ -158,7 +124,7 @@ func (s *Space) SetKind(f *sim.Frame, e sim.Entity, kind Kind) error {
 func (s *Space) SetMass(f *sim.Frame, e sim.Entity, mass Mass) error {
 	return s.alter(f, e, func(b *Body, r *record) error {
 		b.mass, b.ownMass = mass, mass != Mass{}
-		return b.weigh(r.parts(f, nil, nil))
+		return s.scene.Get(f).bench.reweigh(f, b, r, nil)
 	})
 }
 
@@ -169,7 +135,7 @@ func (s *Space) alter(f *sim.Frame, e sim.Entity, change func(*Body, *record) er
 	if r == nil {
 		return errNoBody(e)
 	}
-	b := &sc.draft
+	b := &sc.bench.body
 	*b, _ = s.bodies.Get(f, e)
 	if err := change(b, r); err != nil {
 		return refusal(fmt.Errorf("body %v: %w", e, err))

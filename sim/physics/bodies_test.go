@@ -1,6 +1,7 @@
 package physics_test
 
 import (
+	"cmp"
 	"maps"
 	"testing"
 
@@ -172,4 +173,23 @@ func TestMistakesInADeclarationPanic(t *testing.T) {
 	assert.PanicsWithError(t, "sim: game twice: *physics.Space is declared twice: keep one, and share its handle", func() {
 		physics.New(rules, physics.Options{})
 	})
+}
+
+func TestChangesAllocateNothingOnceTheyHaveBeenMade(t *testing.T) {
+	r := newRig(t)
+	r.ground()
+	var e sim.Entity
+	r.before = func(f *sim.Frame) {
+		if f.Frame()%2 == 0 {
+			r.Remove(f, e)
+		}
+		f.Despawn(e)
+		e = physics.Must(r.Spawn(f, physics.Dynamic(vec(0, 9)), box(1, 1), circle(1)))
+		extra := physics.Must(r.Attach(f, e, circle(2)))
+		if cmp.Or(r.SetShape(f, extra, box(2, 2)), r.Detach(f, extra), r.Teleport(f, e, vec(0, 20), num(1)), r.SetKind(f, e, physics.DynamicKind)) != nil {
+			t.Fail()
+		}
+	}
+	r.run(10)
+	assert.Zero(t, testing.AllocsPerRun(1, func() { r.run(50) }))
 }

@@ -59,8 +59,7 @@ func (s *Space) Contacts(v sim.View, of sim.Entity) iter.Seq[Contact] {
 
 func (s *Space) eachContact(v sim.View, table sim.TableHandle[contact], of sim.Entity, yield func(Contact) bool) bool {
 	sc := s.scene.Get(v)
-	for i := range table.Len(v) { // ranging over All would put yield on the heap
-		row := table.Get(v, i)
+	for _, row := range table.All(v) {
 		if row.status == nearing || !of.IsNull() && of != row.a && of != row.b && of != row.shapeA && of != row.shapeB {
 			continue
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"iter"
 
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/sim/physics/internal/geom"
@@ -26,19 +25,23 @@ type Mass struct {
 type part struct {
 	shape Shape
 	local geom.Hull
+
+	// Only the parts of dynamic bodies come to be measured.
+	measured bool
+	area     geom.Area
+	amount   fixed.Num
 }
 
-func (p *part) mass() (amount fixed.Num, area geom.Area) {
-	if p.shape.Sensor || p.shape.link {
-		return amount, area
+func (p *part) measure() {
+	if !p.measured && !p.shape.Sensor && !p.shape.link {
+		p.area = p.local.Area()
+		p.measured, p.amount = true, solver.Product(p.area.Size, p.shape.Density)
 	}
-	area = p.local.Area()
-	return solver.Product(area.Size, p.shape.Density), area
 }
 
 // weigh gives a body that moves the mass and the reach of its parts. If it returns an
 // error, it has changed nothing.
-func (b *Body) weigh(parts iter.Seq[*part]) error {
+func (b *Body) weigh(parts []*part) error {
 	if b.kind == StaticKind {
 		return nil
 	}
@@ -55,9 +58,8 @@ func (b *Body) weigh(parts iter.Seq[*part]) error {
 	}
 
 	var reach int64
-	var count uint32
-	for p := range parts {
-		if count++; !p.shape.Sensor {
+	for _, p := range parts {
+		if !p.shape.Sensor {
 			reach = max(reach, p.local.Reach(center)+p.local.Radius)
 		}
 	}
@@ -65,7 +67,7 @@ func (b *Body) weigh(parts iter.Seq[*part]) error {
 		return fmt.Errorf("its inertia is too small: it reaches %v m from its centre of mass, which is over %d times its radius of gyration, %v m",
 			brief(geom.Metres(reach)), solver.MaxLever, brief(mass.Gyration))
 	}
-	b.mass, b.reach, b.shapes = mass, geom.Metres(reach), count
+	b.mass, b.reach, b.shapes = mass, geom.Metres(reach), uint32(len(parts))
 	return nil
 }
 
@@ -81,23 +83,21 @@ func (m Mass) check() error {
 
 // massOf adds parts up by their shares of the whole, since a mass times a squared length
 // may not fit a Num. Its sums are exact, so the order of the parts does not matter.
-func massOf(parts iter.Seq[*part]) (m Mass) {
-	for p := range parts {
-		amount, _ := p.mass()
-		m.Amount = sum(m.Amount, amount)
+func massOf(parts []*part) (m Mass) {
+	for _, p := range parts {
+		p.measure()
+		m.Amount = sum(m.Amount, p.amount)
 	}
 	if masses.clamp(m.Amount) != m.Amount {
 		return m
 	}
-	for p := range parts {
-		amount, area := p.mass()
-		m.Center = m.Center.Add(area.Center.Scale(amount.Div(m.Amount)))
+	for _, p := range parts {
+		m.Center = m.Center.Add(p.area.Center.Scale(p.amount.Div(m.Amount)))
 	}
 	m.Center = geom.Point(m.Center).Metres()
 	var spread fixed.Num
-	for p := range parts {
-		amount, area := p.mass()
-		spread = spread.Add(area.Spread.Add(area.Center.Sub(m.Center).LenSq()).Mul(amount.Div(m.Amount)))
+	for _, p := range parts {
+		spread = spread.Add(p.area.Spread.Add(p.area.Center.Sub(m.Center).LenSq()).Mul(p.amount.Div(m.Amount)))
 	}
 	m.Gyration = spread.Max(fixed.Num{}).Sqrt()
 	return m

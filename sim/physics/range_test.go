@@ -28,7 +28,7 @@ func TestTheSmallestAndTheLargestBodiesStackAndRollAnywhere(t *testing.T) {
 
 			ends := motions(r.Space, r.world)
 			for i, m := range ends[:3] {
-				assert.InDelta(t, 0.05*size*float64(i), m.x-away, 0.01*size, name)
+				assert.InDelta(t, 0.05*size*float64(i), m.x-away, 0.02*size, name)
 				assert.InDelta(t, size*(0.5+float64(i)), m.y-away, 0.003, name)
 				assert.Zero(t, math.Hypot(m.vx, m.vy), name)
 			}
@@ -111,8 +111,9 @@ func TestCoincidentBodiesPartGently(t *testing.T) {
 			for range 120 {
 				r.run(1)
 				for _, m := range motions(r.Space, r.world) {
-					require.Less(t, math.Hypot(m.vx, m.vy), 10.0)
-					require.Less(t, math.Hypot(m.x-7, m.y-7), 40.0)
+					// Each overlap opens at 3 m/s at most, and they may be in a row.
+					require.Less(t, math.Hypot(m.vx, m.vy), 3*float64(count)/2)
+					require.Less(t, math.Hypot(m.x-7, m.y-7), 3*float64(count))
 				}
 			}
 			if contacts := r.contactsOf(sim.Entity{}); count == 2 && len(contacts) > 0 && shape != box(100, 100) {

@@ -1,8 +1,6 @@
 package physics
 
 import (
-	"iter"
-
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/physics/internal/broad"
@@ -68,18 +66,6 @@ func (r *record) setPose(position fixed.Vec, angle fixed.Num) {
 	if r.Center = r.origin; r.oriented {
 		r.rotation = geom.Rotation(angle)
 		r.Center = r.origin.Add(r.pivot.Turned(r.rotation))
-	}
-}
-
-// parts yields those of the body but one, and some more.
-func (r *record) parts(v sim.View, without *collider, with parts) iter.Seq[*part] {
-	return func(yield func(*part) bool) {
-		for c := r.first; c != nil; c = c.next {
-			if c != without && v.Alive(c.entity) && !yield(&c.part) {
-				return
-			}
-		}
-		with.all(yield)
 	}
 }
 

@@ -19,12 +19,24 @@ type scene struct {
 
 	// The rest is working memory.
 	step    step
-	parts   parts
-	draft   Body
+	bench   workbench
 	found   []int32
 	probe   geom.Hull
 	sweeper geom.Sweep
 	hits    []Hit // a stack: a query's loop may hold other queries
+}
+
+// reserve gives the working memory room for a small game, which would otherwise allocate at
+// each new record of contacts for minutes into a match.
+func (sc *scene) reserve() {
+	const room = 128
+	sc.found, sc.hits = make([]int32, 0, room), make([]Hit, 0, room)
+	sc.index.Reserve(4 * room)
+	st := &sc.step
+	st.previous, st.rows, st.lost = make([]contact, 0, 2*room), make([]contact, 0, 4*room), make([]*contact, 0, room)
+	st.newcomers, st.links, st.islands = make([]newcomer, 0, room), make([][2]int32, 0, 2*room), make([]sim.Entity, 0, room)
+	st.flights, st.candidates = make([]flight, 0, room), make([]int32, 0, room)
+	st.solver.Reserve()
 }
 
 // A shelf holds a T for some entity indices, and reuses their memory.
@@ -60,7 +72,9 @@ func (s *shelf[T]) remove(index int) { s.spare, s.at[index] = append(s.spare, s.
 // survey makes the scene match the state. What is unchanged since the last time costs only
 // a comparison, so a rollback keeps most of the index.
 func (s *Space) survey(v sim.View, sc *scene) {
-	sc.round++
+	if sc.round++; sc.hits == nil {
+		sc.reserve()
+	}
 	for e, b := range s.allBodies.All(v) {
 		sc.setBody(e, b, s.awake.Has(v, e)).round = sc.round
 	}

@@ -18,8 +18,8 @@ func (s *Space) Attach(f *sim.Frame, body sim.Entity, shapes ...Shape) (first si
 	if err := s.reshape(f, sc, r, nil, shapes); err != nil {
 		return first, err
 	}
-	for p := range sc.parts.all {
-		if e := s.fit(f, sc, r, p); first.IsNull() {
+	for i := range sc.bench.fresh {
+		if e := s.fit(f, sc, r, &sc.bench.fresh[i]); first.IsNull() {
 			first = e
 		}
 	}
@@ -53,7 +53,7 @@ func (s *Space) SetShape(f *sim.Frame, e sim.Entity, shape Shape) error {
 		return err
 	}
 	s.disturb(f, sc, c)
-	s.mount(f, sc, e, c.body, &sc.parts[0])
+	s.mount(f, sc, e, c.body, &sc.bench.fresh[0])
 	return nil
 }
 
@@ -93,16 +93,12 @@ func (s *Space) eachShape(v sim.View, body sim.Entity, yield func(sim.Entity, Sh
 	})
 }
 
-// reshape checks some shapes into the scene's parts, and weighs a body as it will be with
+// reshape lays some shapes on the bench, and weighs a body as it will be with
 // them and without one that it has.
 func (s *Space) reshape(f *sim.Frame, sc *scene, r *record, without *collider, with []Shape) error {
-	b := &sc.draft
+	b := &sc.bench.body
 	*b, _ = s.bodies.Get(f, r.entity)
-	err := sc.parts.check(with)
-	if err == nil {
-		err = b.weigh(r.parts(f, without, sc.parts))
-	}
-	if err != nil {
+	if err := sc.bench.reweigh(f, b, r, without, with...); err != nil {
 		return refusal(fmt.Errorf("body %v: %w", r.entity, err))
 	}
 	if b.kind != StaticKind {

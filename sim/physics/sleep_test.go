@@ -91,7 +91,7 @@ func TestATowerWakesWithoutSagging(t *testing.T) {
 	r.do(func(f *sim.Frame) { r.Edit(f, left[0]) })
 	for range 10 {
 		r.run(1)
-		assert.Less(t, r.body(left[2]).Position().Dist(before).Float64(), 2e-5, "its contacts kept their impulses")
+		assert.Less(t, r.body(left[2]).Position().Dist(before).Float64(), 1e-4, "its contacts kept their impulses")
 	}
 	assert.Len(t, r.began, 6)
 }

@@ -2,6 +2,8 @@ package physics_test
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -98,7 +100,7 @@ func TestADamagedStateNeitherPanicsNorHangs(t *testing.T) {
 		}
 		sound := p.Encode(5)
 		for range 40 {
-			image, err := snapshot.Parse(sound)
+			image, err := snapshot.Parse(slices.Clone(sound))
 			require.NoError(t, err)
 			for range 1 + random.IntN(30) {
 				damage(image, &random)
@@ -120,7 +122,7 @@ func checkedBuild() (checked bool) {
 func damage(image *snapshot.Image, random *fixed.Rand) {
 	column := image.Schema()[random.IntN(len(image.Schema()))]
 	var leaves []snapshot.Value
-	if len(column.Name) < 8 || column.Name[:8] != "physics." {
+	if !strings.HasPrefix(column.Name, "physics.") {
 		return
 	}
 	for row := range image.Rows(column.Name) {

@@ -45,6 +45,12 @@ type item struct {
 	active, changed bool
 }
 
+// Reserve makes room for some pairs in an empty index.
+func (x *Index) Reserve(pairs int) {
+	x.pairs, x.spare, x.fresh = make([]Pair, 0, pairs), make([]Pair, 0, pairs), make([]Pair, 0, pairs)
+	x.changed, x.found = make([]int32, 0, pairs), make([]int32, 0, pairs)
+}
+
 // Set gives an id its box. lastMove is a hint of where it will go next.
 func (x *Index) Set(id int32, box Box, lastMove geom.Vec) {
 	for int(id) >= len(x.items) {

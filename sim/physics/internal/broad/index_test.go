@@ -71,6 +71,6 @@ func TestTheTreeStaysShallow(t *testing.T) {
 			at := geom.Vec{X: place(i).X * geom.Metre, Y: place(i).Y * geom.Metre}
 			x.Set(int32(i), Around(at, at, geom.Metre/2), geom.Vec{})
 		}
-		assert.LessOrEqual(t, x.tree.nodes[x.tree.root].height(), int32(24), name)
+		assert.LessOrEqual(t, x.tree.nodes[x.tree.root].height(), int32(3*12), "%s: a perfect tree is 12 high", name)
 	}
 }

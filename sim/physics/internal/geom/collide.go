@@ -91,7 +91,7 @@ func (m *Manifold) convex(a, b *Hull) bool {
 func (m *Manifold) face(a *Hull, edge int, gap int64, b *Hull) bool {
 	var f faceOff
 	f.set(a, edge, b)
-	if radii := a.Radius + b.Radius; radii > 0 && gap > -roundingError {
+	if radii := a.Radius + b.Radius; radii > 0 && gap > -roundingError && !f.alongside() {
 		if p, q, found := f.nearestCorners(); found {
 			m.Rounding = radii
 			return m.corners(p, q, a.Radius, b.Radius)

@@ -56,6 +56,13 @@ func (f *faceOff) nearestCorners() (a, b Vec, found bool) {
 	return a, b, false
 }
 
+// alongside reports whether the edges lie along each other, and so need two points even if
+// their ends are what is nearest.
+func (f *faceOff) alongside() bool {
+	along := f.high.Sub(f.low)
+	return f.high.X > Slop && f.low.X < f.length-Slop && Abs(along.Y) < min(Margin, along.X/32)
+}
+
 // clipped returns the ends of the part of the second edge that is over the first.
 func (f *faceOff) clipped() (low, high Vec) {
 	low, high = f.low, f.high

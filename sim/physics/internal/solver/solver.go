@@ -110,6 +110,19 @@ type Solver struct {
 	joints  []joint
 }
 
+// Reserve makes room for a few contacts in every colour.
+func (s *Solver) Reserve() {
+	const batches = 4
+	s.busy, s.bounces = make([]*group, 0, groupCount), make([]bounce, 0, 16*batches)
+	for i := range s.groups {
+		g := &s.groups[i]
+		g.batches, g.impulses = make([]batch, 0, batches), make([]*Impulses, 0, batches*lanes)
+		if i%2 == 1 {
+			g.seconds = make([]second, 0, batches)
+		}
+	}
+}
+
 // Begin starts a step of some substeps, which come at a rate a second.
 func (s *Solver) Begin(substeps, rate int) {
 	if s.kernels == nil {
