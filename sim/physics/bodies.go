@@ -85,6 +85,12 @@ func (s *Space) Remove(f *sim.Frame, e sim.Entity) bool {
 // Body returns a copy of e's body, and whether it has one.
 func (s *Space) Body(v sim.View, e sim.Entity) (Body, bool) { return s.bodies.Get(v, e) }
 
+// Position returns where the origin of e's body is, or zero if it has none.
+func (s *Space) Position(v sim.View, e sim.Entity) fixed.Vec {
+	b, _ := s.bodies.Get(v, e)
+	return b.position
+}
+
 // Bodies yields a copy of every body.
 func (s *Space) Bodies(v sim.View) iter.Seq2[sim.Entity, Body] { return s.bodies.All(v) }
 
@@ -100,7 +106,7 @@ func (s *Space) Edit(f *sim.Frame, e sim.Entity) *Body {
 	return s.bodies.Mut(f, e)
 }
 
-// Teleport puts a body somewhere, without passing through what lies between.
+// Teleport puts a body somewhere, without passing through what lies between. It keeps its velocity.
 func (s *Space) Teleport(f *sim.Frame, e sim.Entity, position fixed.Vec, angle fixed.Num) error {
 	return s.alter(f, e, func(b *Body, _ *record) error {
 		b.position, b.angle = position, angle
