@@ -13,7 +13,12 @@ import (
 //
 // Most joints leave one thing free, which is their position: a length or a travel in metres,
 // or an angle in radians. Spring, Limit and Motor act on that. A travel or an angle is 0
-// when the joint is made, and grows as B moves along the axis or turns anticlockwise.
+// when the joint is made, and grows as B moves along the axis or turns anticlockwise. An angle
+// counts whole turns.
+//
+// A joint gives a little under load: about 0.06 mm for each time the weight of its lighter body,
+// or twice that between two alike. So a chain with 100 times a link's weight on it stretches by
+// 12 mm a link. Make the links heavier, add a Rope from end to end, or raise Options.Substeps.
 type Joint struct {
 	// Rest is the position to which the spring pulls, and the length of a rigid Distance.
 	Rest   fixed.Num
@@ -30,25 +35,30 @@ type Joint struct {
 
 	kind             jointKind
 	joined           bool
+	spare            [5]byte //nolint:unused // State without padding is hashed faster.
 	a, b             sim.Entity
 	anchorA, anchorB fixed.Vec // once joined, each in its body's frame
 	axis             fixed.Vec // and this in A's
 	ratio            fixed.Num // of a gear; the tooth of a ratchet
 	zero             fixed.Num // the angle between the bodies when they were joined
 
-	impulses                solver.JointImpulses
-	position, force, torque fixed.Num
+	impulses solver.JointImpulses
+	load     solver.Load
+	position fixed.Num
 }
 
-// A Spring pulls a joint toward its Rest. It is given by how it swings, so it suits any mass.
+// A Spring pulls a joint toward its Rest. It is given by how the two bodies would swing on it
+// with nothing else to hold them, so it suits any mass. Under a heavier load it is slower.
 type Spring struct {
-	// Hertz is its frequency: 1 is loose, 5 a car's suspension, 0 no spring.
+	// Hertz is its frequency: 1 is loose, 5 a car's suspension, 0 no spring. It acts as no more
+	// than an eighth of the substeps in a second, which is 30.
 	Hertz fixed.Num
 	// Damping is its damping ratio: at 0 it swings on, and at 1 it just does not overshoot.
 	Damping fixed.Num
 }
 
-// A Motor drives a joint's position. With no speed it is friction.
+// A Motor drives a joint's position, as far as its limit. With no speed it is friction. While it
+// has its speed, however slow, it keeps its bodies awake.
 type Motor struct {
 	Speed fixed.Num // in metres or radians a second
 	Force fixed.Num // the most that it gives, in newtons or newton metres; 0 is no motor
@@ -58,10 +68,12 @@ type Motor struct {
 type Limit struct {
 	Min, Max fixed.Num
 	On       bool
+
+	spare [7]byte //nolint:unused // State without padding is hashed faster.
 }
 
 // Between returns a limit that is on.
-func Between(least, most fixed.Num) Limit { return Limit{least, most, true} }
+func Between(least, most fixed.Num) Limit { return Limit{Min: least, Max: most, On: true} }
 
 type jointKind uint8
 
@@ -80,7 +92,7 @@ const (
 // Distance keeps a point of each body as far apart as they are now. It is a rigid rod unless
 // it has a spring, a limit or a motor.
 func Distance(a, b sim.Entity, anchorA, anchorB fixed.Vec) Joint {
-	return Joint{kind: distance, a: a, b: b, anchorA: anchorA, anchorB: anchorB, Rest: anchorA.Dist(anchorB)}
+	return Joint{kind: distance, a: a, b: b, anchorA: anchorA, anchorB: anchorB, Rest: positions.clampVec(anchorA).Dist(positions.clampVec(anchorB))}
 }
 
 // Rope keeps a point of each body within a length of each other. Its bodies collide.
@@ -122,7 +134,8 @@ func Wheel(a, b sim.Entity, hub, axis fixed.Vec) Joint {
 // bodies, wherever they are. Its bodies collide.
 func Rotary(a, b sim.Entity) Joint { return Joint{kind: rotary, a: a, b: b, Collide: true} }
 
-// Gear turns B by ratio times as much as A. For wheels that mesh, it is negative.
+// Gear turns B by ratio times as much as A, both as the world sees them. For wheels that mesh,
+// it is negative.
 func Gear(a, b sim.Entity, ratio fixed.Num) Joint {
 	return Joint{kind: gear, a: a, b: b, ratio: ratio}
 }
@@ -140,26 +153,28 @@ func (j Joint) Bodies() (a, b sim.Entity) { return j.a, j.b }
 func (j Joint) Position() fixed.Num { return j.position }
 
 // Force returns the force that the joint bore in the last step, in newtons.
-func (j Joint) Force() fixed.Num { return j.force }
+func (j Joint) Force() fixed.Num { return j.load.Force() }
 
-// Torque returns the torque that the joint bore in the last step, in newton metres.
-func (j Joint) Torque() fixed.Num { return j.torque }
+// Torque returns the torque that the joint bore in the last step, in newton metres: that on B,
+// about its anchor.
+func (j Joint) Torque() fixed.Num { return j.load.Torque() }
 
 // A layout is what a kind of joint does with each coordinate.
 type layout struct {
 	name         string
-	locked       [3]solver.Coordinate
-	free, driven solver.Coordinate
+	pinned       bool
+	locked       []solver.Coordinate
+	free, driven solver.Coordinate // what the spring and the limit act on, and the motor
 }
 
 var layouts = [...]layout{
-	distance:  {"distance", [3]solver.Coordinate{}, solver.Length, solver.Length},
-	revolute:  {"revolute", [3]solver.Coordinate{solver.X, solver.Y}, solver.Angle, solver.Angle},
-	prismatic: {"prismatic", [3]solver.Coordinate{solver.Angle, solver.Across}, solver.Along, solver.Along},
-	weld:      {name: "weld", locked: [3]solver.Coordinate{solver.Angle, solver.X, solver.Y}},
-	wheel:     {"wheel", [3]solver.Coordinate{solver.Across}, solver.Along, solver.Angle},
+	distance:  {name: "distance", free: solver.Length, driven: solver.Length},
+	revolute:  {name: "revolute", pinned: true, free: solver.Angle, driven: solver.Angle},
+	prismatic: {name: "prismatic", locked: []solver.Coordinate{solver.Angle, solver.Across}, free: solver.Along, driven: solver.Along},
+	weld:      {name: "weld", pinned: true, locked: []solver.Coordinate{solver.Angle}},
+	wheel:     {name: "wheel", locked: []solver.Coordinate{solver.Across}, free: solver.Along, driven: solver.Angle},
 	rotary:    {name: "rotary", free: solver.Angle, driven: solver.Angle},
-	gear:      {name: "gear", locked: [3]solver.Coordinate{solver.Angle}},
+	gear:      {name: "gear", locked: []solver.Coordinate{solver.Angle}},
 	ratchet:   {name: "ratchet", free: solver.Angle, driven: solver.Angle},
 }
 

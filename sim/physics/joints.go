@@ -41,8 +41,11 @@ func (j *Joint) anchored() bool { return j.kind < rotary }
 
 // between returns the angle between two bodies. It may wrap, alike each time, so differences hold.
 func (j *Joint) between(a, b fixed.Num) fixed.Num {
+	if j.kind != gear {
+		return fixed.FromRaw(b.Raw() - a.Raw())
+	}
 	ratio := j.gearing()
-	whole, part := int64(a.Int()), a.Mod(fixed.One())
+	whole, part := a.Raw()>>32, a.Sub(a.Floor())
 	return fixed.FromRaw(b.Raw() - whole*ratio.Raw() - part.Mul(ratio).Raw())
 }
 
@@ -60,6 +63,8 @@ func (s *Space) jointEnd(v sim.View, j *Joint, e sim.Entity, anchor fixed.Vec) (
 	return b, nil
 }
 
+var shortestRod = fixed.Ratio(1, 1000)
+
 func (j *Joint) check() error {
 	switch layout := j.layout(); {
 	case j.a == j.b:
@@ -74,8 +79,12 @@ func (j *Joint) check() error {
 		return errors.New("it sets its own limit")
 	case j.Limit.On && j.Limit.Min.Greater(j.Limit.Max):
 		return fmt.Errorf("its limit is from %v down to %v", j.Limit.Min, j.Limit.Max)
-	case j.kind == distance && j.rigid() && j.Rest.Less(fixed.Ratio(1, 1000)):
+	case j.kind == distance && j.rigid() && j.Rest.Less(shortestRod):
 		return errors.New("it is less than 1 mm long: use Revolute")
+	case j.kind == distance && j.Limit.On && j.Limit.Max.Less(shortestRod):
+		return fmt.Errorf("it can be at most %v m long, which is less than 1 mm", brief(j.Limit.Max))
+	case j.kind == distance && j.Rest.Sign() < 0:
+		return fmt.Errorf("its rest is %v m, and a length cannot be negative", j.Rest)
 	}
 	return cmp.Or(
 		ratios.check("its ratio or tooth", j.ratio), angles.check("its rest or limit", j.Rest, j.Limit.Min, j.Limit.Max),

@@ -5,6 +5,7 @@ import (
 
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/physics/internal/geom"
 	"github.com/retick/retick/sim/physics/internal/solver"
 )
 
@@ -24,8 +25,7 @@ func (st *step) gatherJoints() {
 		}
 		if a != b && st.bind(a, b) {
 			st.joined = append(st.joined, e)
-			def := j.define(a, b)
-			st.solver.AddJoint(&def)
+			j.enter(&st.solver, a, b)
 		}
 	}
 	slices.Sort(st.apart)
@@ -43,57 +43,97 @@ func (st *step) snap(e sim.Entity, j *Joint) {
 	st.Unjoin(st.f, e)
 }
 
-// define returns the joint as the solver wants it, with all that the game can edit bounded.
-func (j *Joint) define(a, b *record) solver.Joint {
+// enter hands a joint to the solver, with all that the game can edit bounded.
+func (j *Joint) enter(s *solver.Solver, a, b *record) {
 	layout := j.layout()
 	def := solver.Joint{
-		A: &a.Body, B: &b.Body, AngleA: angles.clamp(a.angle), AngleB: angles.clamp(b.angle),
-		Axis: j.axis, Ratio: j.gearing(), Angle: angles.clamp(fixed.FromRaw(j.between(a.angle, b.angle).Raw() - j.zero.Raw())),
-		Locked: layout.locked, Free: layout.free, Rest: angles.clamp(j.Rest),
+		A: &a.Body, B: &b.Body, Pinned: layout.pinned, Impulses: &j.impulses,
+		Ratio: j.gearing(), Angle: angles.clamp(fixed.FromRaw(j.between(a.angle, b.angle).Raw() - j.zero.Raw())),
 	}
 	if j.anchored() {
-		def.ArmA, def.ArmB = j.anchorA.Sub(a.pivot.Metres()), j.anchorB.Sub(b.pivot.Metres())
+		def.ArmA, def.ArmB = a.armTo(j.anchorA), b.armTo(j.anchorB)
 	}
-	if j.kind == distance && j.rigid() {
-		def.Locked[0], def.Length = solver.Length, def.Rest
+	if layout.free == solver.Along {
+		def.Axis = a.turned(geom.Direction(j.axis))
 	}
-	if def.Locked[0] != solver.None {
-		def.Impulses.Locks = j.impulses.Locks
-	}
-	if def.Free == solver.None {
-		return def
-	}
+	s.AddJoint(&def)
 
-	if j.Spring.Hertz.Sign() > 0 {
-		def.Hertz, def.Damping = dampings.clamp(j.Spring.Hertz), dampings.clamp(j.Spring.Damping)
-		def.Impulses.Spring = j.impulses.Spring
+	for i, c := range layout.locked {
+		s.Lock(c, fixed.Num{}, j.impulses.Locks[i])
 	}
-	if j.Motor.Force.Sign() > 0 {
-		def.Driven, def.Speed, def.Force, def.Impulses.Motor = layout.driven, j.Motor.Speed, j.Motor.Force, j.impulses.Motor
+	switch {
+	case !j.rigid() || j.kind == ratchet:
+		j.drive(s, layout)
+	case j.kind == distance:
+		s.Lock(solver.Length, j.Rest.Max(shortestRod), j.impulses.Locks[0])
 	}
-	def.Min, def.Max = angles.clamp(j.Limit.Min), angles.clamp(j.Limit.Max)
-	def.HasMin, def.HasMax = j.Limit.On && (j.kind != distance || def.Min.Sign() > 0), j.Limit.On
-	if j.kind == ratchet {
+}
+
+// armTo returns the way from a body's centre to a point of its own frame.
+func (r *record) armTo(local fixed.Vec) geom.Vec { return r.turned(geom.Point(local).Sub(r.pivot)) }
+
+// An anchor and a static body may lie in opposite corners of the world.
+var arms = eitherWay(3*MaxPosition, " m")
+
+// turned takes an offset of any length from a body's frame to the world's.
+func (r *record) turned(v geom.Vec) geom.Vec {
+	if r.entity.IsNull() || v == (geom.Vec{}) {
+		return v
+	}
+	if !r.oriented {
+		r.oriented = true
+		r.setPose(r.position, r.angle)
+	}
+	if v.Span() < 1<<32 {
+		return v.Turned(r.rotation)
+	}
+	rotation := r.rotation.Normal()
+	return geom.Point(fixed.Rot{Cos: rotation.X, Sin: rotation.Y}.Apply(arms.clampVec(v.Metres())))
+}
+
+// drive hands the solver the joint's spring, limit and motor.
+func (j *Joint) drive(s *solver.Solver, layout *layout) {
+	if layout.free == solver.None {
+		return
+	}
+	def := solver.Drive{
+		Hertz: dampings.clamp(j.Spring.Hertz), Damping: dampings.clamp(j.Spring.Damping), Rest: angles.clamp(j.Rest),
+		Min: angles.clamp(j.Limit.Min), Max: angles.clamp(j.Limit.Max), HasMin: j.Limit.On, HasMax: j.Limit.On,
+	}
+	switch j.kind {
+	case ratchet:
 		def.HasMin, def.HasMax = j.ratio.Sign() > 0, j.ratio.Sign() < 0
+	case distance:
+		def.HasMin = def.HasMin && def.Min.Sign() > 0
+		def.Rest, def.Max = def.Rest.Max(fixed.Num{}), def.Max.Max(def.Min).Max(shortestRod)
+	default:
+		def.Max = def.Max.Max(def.Min)
 	}
-	if def.HasMin {
-		def.Impulses.Lower = j.impulses.Lower
+	if layout.driven != layout.free {
+		if def.Hertz.Sign() > 0 || j.Limit.On {
+			s.Drive(layout.free, &def, &j.impulses)
+		}
+		if def = (solver.Drive{}); j.Motor.Force.Sign() <= 0 {
+			return
+		}
 	}
-	if def.HasMax {
-		def.Impulses.Upper = j.impulses.Upper
-	}
-	return def
+	def.Speed, def.Force = j.Motor.Speed, j.Motor.Force
+	s.Drive(layout.driven, &def, &j.impulses)
 }
 
 // finishJoints keeps what the solver found, and breaks the joints that bore too much.
 func (st *step) finishJoints() {
 	for i, e := range st.joined {
-		j, load := st.joints.Mut(st.f, e), st.solver.Load(i)
-		j.impulses, j.position, j.force, j.torque = load.Impulses, load.Position, load.Force, load.Torque
+		j := st.joints.Mut(st.f, e)
+		j.position = st.solver.Position(i, j.layout().free)
+		if running := st.solver.Report(i, &j.impulses, &j.load); running {
+			st.keepAwake(j.a)
+			st.keepAwake(j.b)
+		}
 		if j.kind == ratchet && !j.ratio.IsZero() {
 			j.click()
 		}
-		if j.BreakForce.Sign() > 0 && j.force.Greater(j.BreakForce) || j.BreakTorque.Sign() > 0 && j.torque.Greater(j.BreakTorque) {
+		if j.BreakForce.Sign() > 0 && j.load.Force().Greater(j.BreakForce) || j.BreakTorque.Sign() > 0 && j.load.Torque().Greater(j.BreakTorque) {
 			st.snap(e, j)
 		}
 	}
@@ -106,5 +146,12 @@ func (j *Joint) click() {
 		j.Limit.Min = j.Limit.Min.Max(tooth)
 	} else {
 		j.Limit.Max = j.Limit.Max.Min(tooth)
+	}
+}
+
+// keepAwake stops a slow motor's body from being taken for one at rest.
+func (st *step) keepAwake(e sim.Entity) {
+	if r := st.sc.jointEnd(e); r.kind == DynamicKind {
+		st.movers[r.mover].state.idle = 0
 	}
 }

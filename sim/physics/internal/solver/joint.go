@@ -1,186 +1,175 @@
 package solver
 
 import (
+	"slices"
+
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/sim/physics/internal/geom"
 )
 
-// A Coordinate is one way in which two bodies can be placed relative to each other.
-type Coordinate uint8
-
-// The coordinates.
+// A joint's arms can be far longer than a contact's, so it works in 64 bits, and has two scales
+// of its own. Its levers are coarse, and so are the directions of its lines. Its impulses,
+// masses and shares are fine: a long arm makes much speed out of a small impulse.
 const (
-	None   Coordinate = iota
-	X                 // from the first anchor to the second
-	Y                 //
-	Length            // between the anchors
-	Along             // from the first anchor to the second, along the first body's axis
-	Across            // and across it
-	Angle             // of the second body, less Ratio times that of the first
+	coarseBits = 20
+	fineBits   = geom.UnitBits
+
+	maxJointImpulse = 1000 << fineBits
+
+	// MaxArm is the farthest, in radii of gyration, that a joint acts from a body's centre.
+	MaxArm = 500
+	// The far end of a track, and the heavier body of an angle, can go past MaxArm.
+	maxJointLever = 4 * MaxArm << coarseBits
 )
 
-// A Joint holds some coordinates at 0, and may spring, limit and drive others. Its
-// numbers are in ordinary units.
+// coarse and fine take those scales out of a product.
+func coarse(product int64) int64 { return (product + 1<<coarseBits/2) >> coarseBits }
+func fine(product int64) int64   { return geom.Round(product) }
+
+func bound(n, most int64) int64 { return max(min(n, most), -most) }
+
+// A Joint is what ties two bodies together: a pin, some lines, or both.
 type Joint struct {
-	A, B           *Body
-	AngleA, AngleB fixed.Num
-	ArmA, ArmB     fixed.Vec // from the centres to the anchors, with the bodies at angle 0
-	Axis           fixed.Vec
-	Ratio          fixed.Num
-	Angle          fixed.Num // the coordinate, as the step begins
-	Length         fixed.Num // what to take from that coordinate
+	A, B       *Body
+	ArmA, ArmB geom.Vec // from the centres to the anchors, as the bodies lie
+	Axis       geom.Vec // a direction, which turns with A
 
-	Locked [3]Coordinate // any that are None come last
+	Angle, Ratio fixed.Num // that coordinate as the step begins, and what counts of A's part
 
-	Free                 Coordinate // what the spring and the limit act on
-	Hertz, Damping, Rest fixed.Num
-	HasMin, HasMax       bool
-	Min, Max             fixed.Num
-
-	Driven       Coordinate // what the motor acts on
-	Speed, Force fixed.Num
-
-	Impulses JointImpulses
+	Pinned   bool // the anchors stay together
+	Impulses *JointImpulses
 }
 
 // JointImpulses are what a joint did in its last substep.
 type JointImpulses struct {
-	Locks                       [3]fixed.Num
-	Spring, Motor, Lower, Upper fixed.Num
+	Pin                  geom.Vec
+	Locks                [2]int64
+	Spring, Motor, Limit int64
 }
 
-// A joint is a Joint while it is solved. A joint's arms can be far longer than a
-// contact's, so it works in Nums.
+// A jointSet is the joints of a step.
+type jointSet struct {
+	all   []joint
+	lines []line
+	poses []pose
+	posed []int32 // for each slot the number of its pose, or 0
+
+	rate    int64     // substeps a second
+	substep fixed.Num // in seconds
+	steps   int64     // a second
+}
+
+// A joint is a Joint while it is solved.
 type joint struct {
-	Joint
-	a, b   end
-	offset fixed.Vec // from the first centre to the second
-	lever  fixed.Num // the length that makes an angle a distance
-	rate   fixed.Num // substeps a second
+	a, b       end
+	share      int64    // A's
+	offset     geom.Vec // from the first anchor to the second, but for the arms
+	first, end int32    // its lines
+	pinned     bool
+	pin        pin
+	pulled     geom.Vec // the impulses of all substeps
 
-	locks        block
-	free, driven line
-	spring       spring
-	drive        fixed.Num // the motor's speed
-	strength     fixed.Num // and its greatest impulse
-
-	pulled  fixed.Vec // the impulses of all substeps
-	twisted fixed.Num
+	axis         geom.Vec
+	angle, ratio fixed.Num
+	mass         fixed.Num // the reduced mass, which turns its impulses into ordinary units
 }
 
 // An end is one body of a joint.
 type end struct {
-	share, turning fixed.Num
-	turned         fixed.Num // since the step began
-	velocity       fixed.Vec
-	turn           fixed.Num
+	slot, pose int32
+	arm        geom.Vec // as the step begins
+	turning    int64
+	give       int64 // the share of an impulse that turns it
+}
+
+func (js *jointSet) reset(substeps, rate int) {
+	js.all, js.lines = js.all[:0], js.lines[:0]
+	js.poses = append(js.poses[:0], pose{rotation: unturned})
+	js.rate, js.substep, js.steps = int64(rate), fixed.Ratio(1, rate), int64(rate/substeps)
 }
 
 // AddJoint brings a joint into the step. One of its bodies must have mass.
 func (s *Solver) AddJoint(def *Joint) {
-	s.joints = append(s.joints, joint{Joint: *def, offset: def.B.Center.Sub(def.A.Center).Metres(), rate: fixed.Int(s.rate)})
-	j := &s.joints[len(s.joints)-1]
-	j.a.share = fixed.FromRaw(shareOf(j.A, j.B, 32))
-	j.b.share = fixed.One().Sub(j.a.share)
-	j.a.turning, j.b.turning = fixed.FromRaw(j.A.turning<<(32-coefficientBits)), fixed.FromRaw(j.B.turning<<(32-coefficientBits))
-
-	// This lever gives an angle's line a mass of 1.
-	ease := fixed.Vec{X: j.a.share.Sqrt().Mul(j.a.turning).Mul(j.Ratio), Y: j.b.share.Sqrt().Mul(j.b.turning)}.Len()
-	j.lever = fixed.One().Div(ease.Max(fixed.Ratio(1, 1000)))
-
-	if j.Hertz.Sign() > 0 {
-		j.spring = newSpring(j.Hertz.Div(j.rate), j.Damping)
+	js := &s.joints
+	if len(js.all) == 0 {
+		js.posed = zeroed(js.posed, len(s.motions))
 	}
-	if j.Driven != None {
-		j.drive = bounded(Product(j.Speed, j.unit(j.Driven)))
-		j.strength = Quotient(Quotient(j.Force, j.unit(j.Driven)).Div(j.rate), ReducedMass(j.A, j.B)).Min(maxJointImpulse)
+	js.all = extended(js.all)
+	j := &js.all[len(js.all)-1]
+	js.attach(&j.a, def.A, def.ArmA)
+	js.attach(&j.b, def.B, def.ArmB)
+	j.offset = def.B.Center.Add(def.ArmB).Sub(j.b.arm).Sub(def.A.Center.Add(def.ArmA).Sub(j.a.arm))
+	// Either mass times its own share is the reduced mass. The greater share has more digits.
+	if j.share = shareOf(def.A, def.B, fineBits); j.share > geom.One/2 {
+		j.mass = fixed.FromRaw(def.A.Mass).Mul(geom.Fraction(j.share))
+	} else {
+		j.mass = fixed.FromRaw(def.B.Mass).Mul(geom.Fraction(geom.One - j.share))
 	}
-	j.aim()
-}
-
-// unit returns the metres that stand for one of a coordinate.
-func (j *joint) unit(c Coordinate) fixed.Num {
-	if c == Angle {
-		return j.lever
-	}
-	return fixed.One()
-}
-
-// aim finds the joint's lines for where its bodies are now.
-func (j *joint) aim() {
-	var armA, armB, axis fixed.Vec
-	if !j.ArmA.IsZero() || !j.Axis.IsZero() {
-		rotation := fixed.RotOf(j.AngleA.Add(j.a.turned))
-		armA, axis = rotation.Apply(j.ArmA), rotation.Apply(j.Axis)
-	}
-	if !j.ArmB.IsZero() {
-		armB = fixed.RotOf(j.AngleB.Add(j.b.turned)).Apply(j.ArmB)
-	}
-	apart := j.offset.Add(armB).Sub(armA)
-
-	// toward sets the line that measures from a point of the first body to the second anchor.
-	toward := func(l *line, direction, from fixed.Vec, value fixed.Num) {
-		l.set(j, direction, from.Cross(direction), armB.Cross(direction), value)
-	}
-	aim := func(l *line, c Coordinate) {
-		switch c {
-		case X:
-			l.set(j, fixed.V(1, 0), armA.Y.Neg(), armB.Y.Neg(), apart.X)
-		case Y:
-			l.set(j, fixed.V(0, 1), armA.X, armB.X, apart.Y)
-		case Length:
-			direction, length := geom.Point(apart).Unit()
-			toward(l, direction.Normal(), armA, geom.Metres(length).Sub(j.Length))
-		case Along:
-			toward(l, axis, armA.Add(apart), apart.Dot(axis))
-		case Across:
-			toward(l, axis.Perp(), armA.Add(apart), apart.Dot(axis.Perp()))
-		case Angle:
-			l.set(j, fixed.Vec{}, j.lever.Mul(j.Ratio), j.lever, j.Angle.Add(j.b.turned).Sub(j.a.turned.Mul(j.Ratio)))
-		}
-	}
-	j.locks.count = 0
-	for i := 0; i < len(j.Locked) && j.Locked[i] != None; i++ {
-		aim(&j.locks.lines[i], j.Locked[i])
-		j.locks.count++
-	}
-	j.locks.factor()
-	if j.Free != None {
-		aim(&j.free, j.Free)
-		j.free.weigh()
-	}
-	if j.Driven != None {
-		aim(&j.driven, j.Driven)
-		j.driven.weigh()
+	j.first, j.end = int32(len(js.lines)), int32(len(js.lines))
+	j.axis, j.angle, j.ratio, j.pulled = def.Axis, def.Angle, def.Ratio, geom.Vec{}
+	if j.pinned = def.Pinned; j.pinned {
+		j.pin.impulse = boundVec(def.Impulses.Pin, maxJointImpulse)
+		pull := geom.Vec{X: speedOf(j.pin.impulse.X), Y: speedOf(j.pin.impulse.Y)}
+		js.poses[j.a.pose].tension -= pull.Times(j.share).Dot(j.a.arm) >> geom.LengthBits
+		js.poses[j.b.pose].tension += pull.Times(geom.One-j.share).Dot(j.b.arm) >> geom.LengthBits
 	}
 }
 
-// advance moves the joint's bodies by a substep.
-func (j *joint) advance(moved []Motion) {
-	a, b := moved[j.A.slot], moved[j.B.slot]
-	step := func(speed int32) fixed.Num {
-		return fixed.FromRaw(geom.Metres(int64(speed)).Raw() / int64(j.rate.Int()))
-	}
-	j.offset = j.offset.Add(fixed.Vec{X: step(b.X - a.X), Y: step(b.Y - a.Y)})
-	j.a.turned, j.b.turned = j.a.turned.Add(step(a.Turn).Mul(j.a.turning)), j.b.turned.Add(step(b.Turn).Mul(j.b.turning))
-	j.aim()
+// extended adds an item that holds whatever was last there. Joints are too large to clear.
+func extended[T any](items []T) []T { return slices.Grow(items, 1)[:len(items)+1] }
+
+func zeroed(items []int32, count int) []int32 {
+	items = slices.Grow(items[:0], count)[:count]
+	clear(items)
+	return items
 }
 
-// A Load is what a joint bore in a step.
-type Load struct {
-	Impulses      JointImpulses
-	Force, Torque fixed.Num // their sizes, as means over the step
-	Position      fixed.Num // its free coordinate at the end
+// beyond is a quicker test than boundVec, for what is nearly always within bounds.
+func beyond(v geom.Vec, most int64) bool {
+	return uint64(v.X+most) > uint64(2*most) || uint64(v.Y+most) > uint64(2*most)
 }
 
-// Load returns what the joints bore, counted in the order in which they were added.
-func (s *Solver) Load(i int) Load {
-	j := &s.joints[i]
-	mass, perSecond := ReducedMass(j.A, j.B), j.rate.DivInt(s.substeps)
-	return Load{
-		j.Impulses,
-		Product(Product(j.pulled.Len(), perSecond), mass),
-		Product(Product(Product(j.twisted.Abs(), perSecond), j.lever), mass),
-		j.free.value,
+func boundVec(v geom.Vec, most int64) geom.Vec {
+	return geom.Vec{X: bound(v.X, most), Y: bound(v.Y, most)}
+}
+
+// attach keeps as much of an arm as can turn. More is there only if the body's mass has changed,
+// or it is kinematic and its anchor is far from all its shapes.
+func (js *jointSet) attach(e *end, b *Body, arm geom.Vec) {
+	if b.turning == 0 {
+		*e = end{slot: b.slot, pose: js.poseOf(b)}
+		return
 	}
+	const longest, mostLever = 1 << 32, 2 * MaxArm << (geom.LengthBits + coefficientBits - 8)
+	for span := uint64(arm.Span()); span > longest || int64(span>>8)*b.turning > mostLever; span /= 2 {
+		arm = geom.Vec{X: arm.X / 2, Y: arm.Y / 2}
+	}
+	*e = end{slot: b.slot, pose: js.poseOf(b), arm: arm, turning: b.turning}
+}
+
+// lever returns a length in radii of gyration. It must be no longer than the arm.
+func (e *end) lever(length int64) int64 { return (length*e.turning + one/2) >> coefficientBits }
+
+// farLever is lever for any length.
+func (e *end) farLever(length int64) int64 {
+	if geom.Abs(length) < 256*geom.Metre {
+		return bound(e.lever(length), maxJointLever)
+	}
+	return bound(bound(length>>14, 1<<28)*e.turning>>(coefficientBits-14), maxJointLever)
+}
+
+// A stance is where a joint's anchors are.
+type stance struct{ armA, armB, apart geom.Vec }
+
+func (j *joint) stand(at *stance, a, b *pose) {
+	armA, armB := j.a.arm.Turned(a.rotation), j.b.arm.Turned(b.rotation)
+	at.armA, at.armB, at.apart = armA, armB, j.offset.Add(b.shift).Sub(a.shift).Add(armB).Sub(armA)
+}
+
+// along is geom.Vec.Along for an offset of any length.
+func along(v, direction geom.Vec) int64 {
+	const lowBits = 16
+	high := geom.Vec{X: v.X >> lowBits, Y: v.Y >> lowBits}.Dot(direction)
+	low := geom.Vec{X: v.X & (1<<lowBits - 1), Y: v.Y & (1<<lowBits - 1)}.Dot(direction)
+	return (high + (low+geom.One/2)>>lowBits) >> (geom.UnitBits - lowBits)
 }

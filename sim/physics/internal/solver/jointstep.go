@@ -1,172 +1,118 @@
 package solver
 
-import (
-	"github.com/retick/retick/fixed"
-	"github.com/retick/retick/sim/physics/internal/geom"
-)
+import "github.com/retick/retick/sim/physics/internal/geom"
 
-// In a substep a joint mends this much of its error, and loses this much of its
-// impulse. That makes it a spring of a quarter of the substep rate, twice critically damped.
-var (
-	jointPush = fixed.Ratio(9, 32)
-	jointKeep = fixed.Ratio(29, 32)
+// In a substep a joint mends 3/16 of its error, and loses 1/16 of its impulse. That makes it a
+// heavily damped spring of about a quarter of the substep rate. Much stiffer, and one pass a
+// substep no longer keeps a long chain from shaking itself apart.
+func mending(gap int64) int64      { return (gap*3 + 8) >> 4 }
+func softened(impulse int64) int64 { return impulse - impulse>>4 }
 
-	maxJointImpulse = fixed.Int(1000)
-	maxJointPush    = fixed.Int(20) // metres a second
-)
+// maxLockGap has a joint that is far from whole mend at 20 m/s.
+const maxLockGap = 20 * geom.Metre * 16 / 3
 
-func bounded(n fixed.Num) fixed.Num { return n.Clamp(maxJointImpulse.Neg(), maxJointImpulse) }
-
-// open reads the bodies' motions.
-func (s *Solver) open(j *joint) {
-	j.a.read(&s.motions[j.A.slot])
-	j.b.read(&s.motions[j.B.slot])
+// widestGap allows for the gap that a load opens, or a great one would pull a joint ever further apart.
+func widestGap(load int64) int64 {
+	return min(maxLockGap+load>>(fineBits-geom.LengthBits-3), 12*maxLockGap)
 }
 
-// close writes them back.
-func (s *Solver) close(j *joint) {
-	j.a.write(&s.motions[j.A.slot], &s.before[j.A.slot])
-	j.b.write(&s.motions[j.B.slot], &s.before[j.B.slot])
+// kick gives the second body an impulse, and the first its opposite. The twists are that
+// impulse times each body's yield.
+func kick(a, b *Motion, share, x, y, twistA, twistB int64) {
+	x, y = speedOf(x), speedOf(y)
+	backX, backY := fine(share*x), fine(share*y)
+	a.set(int64(a.X)-backX, int64(a.Y)-backY, int64(a.Turn)-fine(twistA))
+	b.set(int64(b.X)+x-backX, int64(b.Y)+y-backY, int64(b.Turn)+fine(twistB))
 }
 
-func (e *end) read(m *Motion) {
-	e.velocity, e.turn = geom.Vec{X: int64(m.X), Y: int64(m.Y)}.Metres(), geom.Metres(int64(m.Turn))
+func speedOf(impulse int64) int64 {
+	const excessBits = fineBits - geom.LengthBits
+	return (impulse + 1<<excessBits/2) >> excessBits
 }
 
-// A joint's lines turn from substep to substep, so its impulses must be applied anew
-// and not repeated. Changing the motion before by as much hides them from repeat.
-func (e *end) write(m, before *Motion) {
-	set := func(speed, before *int32, to fixed.Num) {
-		change := int32(min(max(geom.Length(to), -2*maxSpeed), 2*maxSpeed)) - *speed
-		*speed, *before = *speed+change, *before+change
+// A joint leaves no motion faster than this, so that a contact's sums cannot overflow.
+const maxJointSpeed = 512 * geom.Metre
+
+func (m *Motion) set(x, y, turn int64) {
+	const most = maxJointSpeed
+	if uint64((x+most)|(y+most)|(turn+most)) >= 2*most {
+		x, y, turn = max(min(x, most), -most), max(min(y, most), -most), max(min(turn, most), -most)
 	}
-	set(&m.X, &before.X, e.velocity.X)
-	set(&m.Y, &before.Y, e.velocity.Y)
-	set(&m.Turn, &before.Turn, e.turn)
+	m.X, m.Y, m.Turn = int32(x), int32(y), int32(turn)
 }
 
-// each calls visit with each line of the joint and its impulse.
-func (j *joint) each(visit func(l *line, impulse fixed.Num)) {
-	p := &j.Impulses
-	for i := range j.locks.count {
-		visit(&j.locks.lines[i], p.Locks[i])
+func (m *Motion) spin(by int64) { m.Turn = int32(bound(int64(m.Turn)+by, maxJointSpeed)) }
+
+// start readies the joints for the first substep.
+func (js *jointSet) start() {
+	js.brace()
+	for i := range js.all {
+		j := &js.all[i]
+		j.a.give, j.b.give = fine(j.share*js.poses[j.a.pose].give), fine((geom.One-j.share)*js.poses[j.b.pose].give)
 	}
-	if j.Free != None {
-		visit(&j.free, p.Spring.Add(p.Lower).Sub(p.Upper))
-	}
-	if j.Driven != None {
-		visit(&j.driven, p.Motor)
-	}
+	js.aim()
 }
 
-func (s *Solver) warmJoints() {
-	for i := range s.joints {
-		j := &s.joints[i]
-		s.open(j)
-		j.each(func(l *line, impulse fixed.Num) { l.apply(j, impulse) })
-		s.close(j)
-	}
-}
-
-func (s *Solver) pushJoints() {
-	for i := range s.joints {
-		j := &s.joints[i]
-		s.open(j)
-		if j.Hertz.Sign() > 0 {
-			j.pull()
+// aim readies the joints for where their bodies are.
+func (js *jointSet) aim() {
+	for i := range js.all {
+		j := &js.all[i]
+		a, b := &js.poses[j.a.pose], &js.poses[j.b.pose]
+		if j.pinned {
+			j.aimPin(a, b, js.rate)
 		}
-		j.solve(true)
-		s.close(j)
-	}
-}
-
-func (s *Solver) relaxJoints(moved []Motion) {
-	for i := range s.joints {
-		j := &s.joints[i]
-		j.advance(moved)
-		s.open(j)
-		j.solve(false)
-		s.close(j)
-		j.each(func(l *line, impulse fixed.Num) {
-			if l.direction.IsZero() {
-				j.twisted = j.twisted.Add(impulse)
-			} else {
-				j.pulled = j.pulled.Add(l.direction.Scale(impulse))
-			}
-		})
-	}
-}
-
-// closing returns the speed that would close a distance along a coordinate in a substep.
-func (j *joint) closing(c Coordinate, distance fixed.Num) fixed.Num {
-	return bounded(bounded(distance).Mul(j.unit(c))).Mul(j.rate)
-}
-
-func mending(closing fixed.Num) fixed.Num {
-	return closing.Mul(jointPush).Clamp(maxJointPush.Neg(), maxJointPush)
-}
-
-// solve goes from what matters least to what matters most.
-func (j *joint) solve(pushing bool) {
-	p := &j.Impulses
-	if l := &j.driven; j.Driven != None {
-		l.change(j, &p.Motor, p.Motor.Sub(l.mass.Mul(l.speed(j).Sub(j.drive))).Clamp(j.strength.Neg(), j.strength))
-	}
-	if j.HasMin {
-		j.limit(&p.Lower, 1, j.free.value.Sub(j.Min), pushing)
-	}
-	if j.HasMax {
-		j.limit(&p.Upper, -1, j.Max.Sub(j.free.value), pushing)
-	}
-
-	var excess [3]fixed.Num
-	for i := range j.locks.count {
-		l := &j.locks.lines[i]
-		if excess[i] = l.speed(j); pushing {
-			excess[i] = excess[i].Add(mending(j.closing(j.Locked[i], l.value)))
+		if j.first != j.end {
+			j.aimLines(js.lines[j.first:j.end], a, b, js.rate)
 		}
 	}
-	j.locks.solve(&excess)
-	for i := range j.locks.count {
-		impulse := bounded(p.Locks[i].Sub(excess[i]))
-		if pushing {
-			impulse = impulse.Mul(jointKeep)
+}
+
+// warm applies the impulses of the last substep.
+func (js *jointSet) warm(motions []Motion) {
+	for i := range js.all {
+		j := &js.all[i]
+		var linear geom.Vec
+		var twistA, twistB int64
+		if p := &j.pin; j.pinned {
+			linear, twistA, twistB = p.impulse, p.yieldA.Dot(p.impulse), p.yieldB.Dot(p.impulse)
 		}
-		j.locks.lines[i].change(j, &p.Locks[i], impulse)
+		for k := j.first; k < j.end; k++ {
+			l := &js.lines[k]
+			linear, twistA, twistB = linear.Add(l.linear()), twistA+l.yieldA*l.impulse, twistB+l.yieldB*l.impulse
+		}
+		kick(&motions[j.a.slot], &motions[j.b.slot], j.share, linear.X, linear.Y, twistA, twistB)
 	}
 }
 
-// limit keeps the free coordinate from using up its room, by pushing it to one side.
-func (j *joint) limit(old *fixed.Num, side int, room fixed.Num, pushing bool) {
-	l, keep := &j.free, fixed.One()
-	allowed := j.closing(j.Free, room)
-	if room.Sign() < 0 {
-		if allowed, keep = mending(allowed), jointKeep; !pushing {
-			allowed, keep = fixed.Num{}, fixed.One()
+// push solves the joints, and has them mend their errors.
+func (js *jointSet) push(motions []Motion) {
+	for i := range js.all {
+		j := &js.all[i]
+		a, b := &motions[j.a.slot], &motions[j.b.slot]
+		if j.pinned {
+			j.pin.solve(a, b, j.share, true)
+		}
+		for k := j.first; k < j.end; k++ {
+			js.lines[k].solve(a, b, j.share, true)
 		}
 	}
-	impulse := old.Sub(l.mass.Mul(l.speed(j).MulInt(side).Add(allowed.Min(maxJointImpulse)))).Mul(keep).Clamp(fixed.Num{}, maxJointImpulse)
-	if impulse != *old {
-		l.apply(j, impulse.Sub(*old).MulInt(side))
-		*old = impulse
+}
+
+// relax turns the joints with their bodies after a move, and solves them without any push.
+func (js *jointSet) relax(motions, moved []Motion) {
+	js.advance(moved)
+	js.aim()
+	for i := range js.all {
+		j := &js.all[i]
+		a, b := &motions[j.a.slot], &motions[j.b.slot]
+		if j.pinned {
+			j.pin.solve(a, b, j.share, false)
+			j.pulled = j.pulled.Add(j.pin.impulse)
+		}
+		for k := j.first; k < j.end; k++ {
+			l := &js.lines[k]
+			l.solve(a, b, j.share, false)
+			j.pulled, l.twisted = j.pulled.Add(l.linear()), l.twisted+coarse(l.twist*l.impulse)
+		}
 	}
-}
-
-// A spring holds what multiplies the stretch, and the speed and the last impulse.
-type spring struct{ stretch, speed fixed.Num }
-
-// newSpring takes a frequency in cycles a substep. A slow spring pulls by its present
-// stretch, which loses no energy. A fast one must pull by its next, or it would explode.
-func newSpring(frequency, damping fixed.Num) spring {
-	phase := fixed.TwoPi().Mul(frequency.Min(fixed.One()))
-	stiffness := phase.Mul(phase)
-	drag := stiffness.Mul(stiffness.MulInt(4).Min(fixed.One())).Add(phase.Mul(damping).MulInt(2))
-	return spring{stiffness.Div(drag.Add(fixed.One())), drag.Div(drag.Add(fixed.One()))}
-}
-
-func (j *joint) pull() {
-	l, old := &j.free, &j.Impulses.Spring
-	stretch := j.closing(j.Free, l.value.Sub(j.Rest))
-	excess := j.spring.stretch.Mul(stretch).Add(j.spring.speed.Mul(l.speed(j)))
-	l.change(j, old, bounded(j.spring.speed.Mul(*old).Sub(Product(l.mass, excess))))
 }

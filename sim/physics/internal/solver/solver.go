@@ -101,13 +101,12 @@ type Solver struct {
 	motions []Motion
 	pushes  []Motion // what gravity and forces add in a substep
 	limits  []Motion
-	before  []Motion // the motions before this substep's pushes and contacts
 	moves   []Motion // those with which the bodies moved, substep after substep
 
 	groups  [groupCount]group
 	busy    []*group // in the order of solving
 	bounces []bounce
-	joints  []joint
+	joints  jointSet
 }
 
 // Reserve makes room for a few contacts in every colour.
@@ -135,7 +134,8 @@ func (s *Solver) Begin(substeps, rate int) {
 	for i := range s.groups {
 		s.groups[i].reset()
 	}
-	s.bounces, s.joints = s.bounces[:0], s.joints[:0]
+	s.bounces = s.bounces[:0]
+	s.joints.reset(substeps, rate)
 }
 
 // AddBody brings a body into the step, with the most that it may turn. The caller must fill in
@@ -155,7 +155,6 @@ func (s *Solver) Solve() {
 		s.AddBody(&Body{}, 0)
 	}
 	count := len(s.motions)
-	s.before = append(s.before[:0], s.motions...)
 	s.moves = slices.Grow(s.moves[:0], s.substeps*count)[:s.substeps*count]
 	s.listBusyGroups()
 	k := s.kernels
@@ -164,15 +163,16 @@ func (s *Solver) Solve() {
 		k.weigh(g.batches, g.seconds)
 	}
 	s.expectBounces()
+	s.joints.start()
 
 	for substep := range s.substeps {
 		k.accelerate(s.motions, s.pushes)
 		for _, g := range s.busy {
 			k.warm(g.batches, g.seconds, s.motions)
 		}
-		s.warmJoints()
+		s.joints.warm(s.motions)
 
-		s.pushJoints()
+		s.joints.push(s.motions)
 		for _, g := range s.busy {
 			k.push(g.batches, g.seconds, s.motions)
 		}
@@ -180,7 +180,7 @@ func (s *Solver) Solve() {
 		moved := s.moves[substep*count:][:count]
 		k.move(s.motions, s.limits, moved)
 
-		s.relaxJoints(moved)
+		s.joints.relax(s.motions, moved)
 		for _, g := range s.busy {
 			k.relax(g.batches, g.seconds, s.motions, moved)
 		}
