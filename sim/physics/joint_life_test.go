@@ -132,7 +132,11 @@ func TestWhatHangsFollowsATeleportedHook(t *testing.T) {
 		require.False(t, r.Awake(r.world, m.lower))
 
 		r.do(func(f *sim.Frame) { require.NoError(t, r.Teleport(f, m.hook, vec(far, 0), num(1))) })
-		r.runSeconds(far/20 + 0.5)
+		// A joint mends at 20 m/s when it drags nothing else, and here it drags a second ball.
+		for range int(60 * (far/15 + 0.5)) {
+			r.run(1)
+			require.Less(t, r.body(m.lower).Velocity.Len().Float64(), 2*20.0, "a whip doubles the speed of the mend at most")
+		}
 		agrees(t, "from the hook", 0, r.strayOf(m.upper, vec(0, 1), vec(far, 0)), 0.01)
 		r.runSeconds(6)
 		agrees(t, "from plumb", 0, r.strayOf(m.lower, vec(0, 0), vec(far, -2)), 0.05)

@@ -90,7 +90,7 @@ func TestAChainDroppedFromLevelHoldsTogether(t *testing.T) {
 // Links that are pulled this taut would thrash, were they not made harder to turn.
 func TestAnOverloadedChainStretchesButStaysCalm(t *testing.T) {
 	const count = 10
-	for _, c := range []struct{ link, weight float64 }{{0.5, 1000}, {0.05, 100}} {
+	for _, c := range []struct{ link, weight, tolerance float64 }{{0.5, 1000, 0.1}, {0.05, 100, 0.1}, {0.5, 5000, 0.25}} {
 		r, last := sleeplessRig(t, 60), theWorld
 		var links []sim.Entity
 		for i := range count {
@@ -104,9 +104,10 @@ func TestAnOverloadedChainStretchesButStaysCalm(t *testing.T) {
 			r.run(1)
 			farthest = max(farthest, r.body(last).Position().Len().Float64())
 		}
-		// At the bottom of its swing the weight pulls with three times itself.
+		// At the bottom of its swing the weight pulls with three times itself, or less once the
+		// stretch is longer than the chain.
 		stretch := 3 * 10 * jointGive * c.weight * 2 * (count - 1)
-		agreesTo(t, "greatest stretch", stretch, farthest-(count-0.5)*c.link, 0.1)
+		agreesTo(t, "greatest stretch", stretch, farthest-(count-0.5)*c.link, c.tolerance)
 		assert.Negative(t, r.energyOf(links...))
 	}
 }

@@ -11,10 +11,9 @@ func softened(impulse int64) int64 { return impulse - impulse>>4 }
 // maxLockGap has a joint that is far from whole mend at 20 m/s.
 const maxLockGap = 20 * geom.Metre * 16 / 3
 
-// widestGap allows for the gap that a load opens, or a great one would pull a joint ever further apart.
-func widestGap(load int64) int64 {
-	return min(maxLockGap+load>>(fineBits-geom.LengthBits-3), 12*maxLockGap)
-}
+// widestGap allows for the gap that a load opens, or a great one would pull a joint ever further
+// apart. Allowing much more would have a long mend feed on its own impulse.
+func widestGap(load int64) int64 { return maxLockGap + speedOf(load)/2 }
 
 // kick gives the second body an impulse, and the first its opposite. The twists are that
 // impulse times each body's yield.
