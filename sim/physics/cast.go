@@ -15,7 +15,8 @@ import (
 // index. A ray passes over a shape that it starts in, and through the open side of a chain or
 // a one-way shape.
 func (s *Space) Ray(v sim.View, from, to fixed.Vec, filter Filter) (Hit, bool) {
-	return s.first(v, &cast{hull: dot(geom.Vec{}), filter: filter, ray: true}, from, to)
+	sc := s.scene.Get(v)
+	return sc.takeNearest(sc.cast(v, &cast{filter: filter}, from, to))
 }
 
 // RayAll yields all the shapes that Ray could hit, the nearest first.
@@ -25,99 +26,105 @@ func (s *Space) RayAll(v sim.View, from, to fixed.Vec, filter Filter) iter.Seq[H
 
 func (s *Space) rayAll(v sim.View, from, to fixed.Vec, filter Filter, yield func(Hit) bool) {
 	sc := s.scene.Get(v)
-	mark := len(sc.hits)
-	sc.cast(v, &cast{hull: dot(geom.Vec{}), filter: filter, ray: true, all: true}, from, to)
-	sc.yieldHits(mark, byDistance, yield)
+	sc.yieldHits(sc.cast(v, &cast{filter: filter, all: true}, from, to), byDistance, yield)
 }
 
 // Cast is like Ray, for a shape that moves without turning. One that it already touches is
 // hit, at no distance, if the move goes further into it. It panics as Overlapping does.
 func (s *Space) Cast(v sim.View, shape Shape, from, to fixed.Vec, filter Filter) (Hit, bool) {
-	c := cast{filter: filter}
-	probe(&c.hull, &shape, geom.Vec{})
-	return s.first(v, &c, from, to)
-}
-
-func (s *Space) first(v sim.View, c *cast, from, to fixed.Vec) (hit Hit, found bool) {
 	sc := s.scene.Get(v)
-	mark := len(sc.hits)
-	sc.cast(v, c, from, to)
-	if found = len(sc.hits) > mark; found {
-		hit = slices.MinFunc(sc.hits[mark:], byDistance)
-	}
-	sc.hits = sc.hits[:mark]
-	return hit, found
+	probe(&sc.probe, &shape)
+	return sc.takeNearest(sc.cast(v, &cast{filter: filter, solid: true}, from, to))
 }
 
-// A cast is a hull, about the origin, that is to be moved through the scene.
+// A cast is a point, or the scene's probe, on its way through the scene. It goes in legs, which
+// keeps its numbers narrow.
 type cast struct {
-	hull   geom.Hull
 	filter Filter
-	ray    bool
-	all    bool  // it goes on past the first hit
-	gap    int64 // that counts as a hit
+	solid  bool // it is the probe
+	all    bool // it goes on past the first hit
+
+	leg    geom.Line
+	behind int64 // the length of the earlier legs
 }
 
-// legLength is the most of a cast that is swept at once, which keeps its numbers narrow.
-const legLength = 512
+const legLength = 512 * geom.Metre
 
-// cast stacks hits, among which is the first.
-func (sc *scene) cast(v sim.View, c *cast, from, to fixed.Vec) {
+// cast stacks hits, among which is the first, and returns the mark at which they begin.
+func (sc *scene) cast(v sim.View, c *cast, from, to fixed.Vec) (mark int) {
+	mark = len(sc.hits)
 	from, to, skipped, inside := clipToWorld(from, to)
-	length := from.Dist(to)
-	if !inside || length.IsZero() {
-		return
-	}
-	mark, legs := len(sc.hits), length.Int()/legLength+1
 	start, whole := geom.Point(from), geom.Point(to).Sub(geom.Point(from))
-	along := func(leg int) geom.Vec {
-		return start.Add(geom.Vec{X: whole.X * int64(leg) / int64(legs), Y: whole.Y * int64(leg) / int64(legs)})
+	if !inside || whole == (geom.Vec{}) {
+		return mark
 	}
-	for leg := 0; leg < legs && (c.all || len(sc.hits) == mark); leg++ {
-		earlier, behind := len(sc.hits), skipped.Add(length.DivInt(legs).MulInt(leg))
-		sc.sweep(v, c, geom.Path{From: along(leg), By: along(leg + 1).Sub(along(leg))}, behind)
-		// A shape at the very end of one leg is at the start of the next.
-		kept := slices.DeleteFunc(sc.hits[earlier:], func(hit Hit) bool {
-			return slices.ContainsFunc(sc.hits[mark:earlier], func(old Hit) bool { return old.Shape == hit.Shape })
-		})
-		sc.hits = sc.hits[:earlier+len(kept)]
+	legs, length := whole.Span()/legLength+1, int64(0)
+	if legs > 1 {
+		length = geom.Length(whole.Metres().Len())
 	}
+	for leg, at := int64(0), start; leg < legs && (c.all || len(sc.hits) == mark); leg++ {
+		next := start.Add(geom.Vec{X: whole.X * (leg + 1) / legs, Y: whole.Y * (leg + 1) / legs})
+		c.leg, c.behind, at = geom.LineOf(at, next.Sub(at)), length*leg/legs, next
+		sc.followLeg(v, c)
+	}
+	if legs > 1 && c.all { // more than one leg may have met a shape
+		slices.SortStableFunc(sc.hits[mark:], byShape)
+		sc.hits = sc.hits[:mark+len(slices.CompactFunc(sc.hits[mark:], func(a, b Hit) bool { return a.Shape == b.Shape }))]
+	}
+	if !skipped.IsZero() {
+		for i := mark; i < len(sc.hits); i++ {
+			sc.hits[i].Distance = sc.hits[i].Distance.Add(skipped)
+		}
+	}
+	return mark
 }
 
-// sweep stacks the hits on one leg of a cast, which has a distance behind it.
-func (sc *scene) sweep(v sim.View, c *cast, path geom.Path, behind fixed.Num) {
-	s := &sc.sweeper
-	sc.probe = c.hull
-	s.Path, s.Local = path, &sc.probe
-	s.Place(&s.Placed, s.Local, 0)
-	beam := broad.NewBeam(boxAround(&s.Placed).Grown(max(c.gap, 0)), path.By)
-	_, length := path.By.Unit()
-	first := int64(geom.One)
+func (sc *scene) followLeg(v sim.View, c *cast) {
+	var low, high geom.Vec
+	if c.solid {
+		low, high = sc.probe.Bounds()
+		sc.sweeper.Path, sc.sweeper.Local = geom.Path{From: c.leg.From, By: c.leg.By}, &sc.probe
+	}
+	beam := broad.NewBeam(broad.Around(low.Add(c.leg.From), high.Add(c.leg.From), 0), c.leg.By)
+	limit := c.leg.Length
 	sc.index.Along(&beam, func(id int32) {
 		obstacle := sc.shapes.at[id]
-		if !beam.Meets(obstacle.box) || !c.filter.passes(v, obstacle) {
+		if !beam.Meets(obstacle.box) {
 			return
 		}
-		s.Obstacle = &obstacle.world
-		s.Start()
-		if c.ray && s.Near.Gap < 0 || !s.Until(c.gap) || s.By.Dot(s.Near.Normal) >= 0 || !obstacle.stops(s) {
+		var entry geom.Entry
+		var met bool
+		if c.solid {
+			entry, met = c.bump(&sc.sweeper, obstacle)
+		} else {
+			entry, met = c.pierce(obstacle)
+		}
+		if !met || entry.Distance > limit || !obstacle.faces(entry.Normal) || !c.filter.passes(v, obstacle) {
 			return
 		}
-		sc.hits = append(sc.hits, hitOn(obstacle, s.Near, behind.Add(geom.Metres(geom.Round(length*s.T)))))
-		if !c.all && s.T < first {
-			first = s.T
-			beam.Shorten(path.By.Times(first))
+		sc.hits = append(sc.hits, hitOn(obstacle, entry.At, entry.Normal, max(c.behind+entry.Distance, 0)))
+		if !c.all {
+			limit = max(entry.Distance, -c.behind) // what is no farther may still win the tie
+			beam.Shorten(c.leg.Direction.Times(max(limit, 0)))
 		}
 	})
 }
 
-// stops reports whether a shape is solid where a sweep has met it.
-func (c *collider) stops(s *geom.Sweep) bool {
-	if c.shape.OneWay && s.Near.Gap < -2*geom.Slop {
-		return false
+// pierce returns where a ray goes into a shape.
+func (c *cast) pierce(obstacle *collider) (geom.Entry, bool) {
+	const hair = 2 // a ray that starts on a surface may be this far in, by rounding
+	entry, met := c.leg.Enter(&obstacle.world)
+	return entry, met && c.behind+entry.Distance >= -hair && (c.behind > 0 || !c.leg.StartsOn(&obstacle.world))
+}
+
+// bump returns where the probe runs into a shape.
+func (c *cast) bump(s *geom.Sweep, obstacle *collider) (geom.Entry, bool) {
+	s.Obstacle = &obstacle.world
+	s.Start()
+	if obstacle.shape.OneWay && s.Near.Gap < -2*geom.Slop || !s.Until(0) || s.Closing() <= 1 || !obstacle.world.Shows(s.Near.Normal) {
+		return geom.Entry{}, false
 	}
-	front := c.world.Corners[0]
-	return c.faces(s.Near.Normal) && (!c.world.Link || s.Near.Normal.Dot(front.Normal) >= 0)
+	return geom.Entry{At: s.Near.At, Normal: s.Near.Normal, Distance: geom.Round(c.leg.Length * s.T)}, true
 }
 
 // clipToWorld returns the part of a line that is where shapes can be, and how much of the line
@@ -152,5 +159,8 @@ func clipToWorld(from, to fixed.Vec) (start, end fixed.Vec, skipped fixed.Num, i
 	if start = from; enter.Sign() > 0 {
 		start = point(enter)
 	}
-	return start, point(leave), solver.Product(enter, fixed.Int(4)), true
+	if end = to; !world.Contains(to) {
+		end = point(leave)
+	}
+	return start, end, solver.Product(enter, fixed.Int(4)), true
 }

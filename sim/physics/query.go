@@ -36,8 +36,8 @@ type Hit struct {
 	Distance fixed.Num
 }
 
-func hitOn(c *collider, p geom.Proximity, distance fixed.Num) Hit {
-	return Hit{c.body.entity, c.entity, p.At.Metres(), p.Normal.Normal(), distance}
+func hitOn(c *collider, at, normal geom.Vec, distance int64) Hit {
+	return Hit{c.body.entity, c.entity, at.Metres(), normal.Normal(), geom.Metres(distance)}
 }
 
 func byShape(a, b Hit) int { return byIndex(a.Shape, b.Shape) }
@@ -53,16 +53,20 @@ func (sc *scene) yieldHits(mark int, order func(a, b Hit) int, yield func(Hit) b
 	sc.hits = sc.hits[:mark]
 }
 
-// probe makes h a shape at a place. A shape that Attach would refuse is the programmer's mistake.
-func probe(h *geom.Hull, shape *Shape, at geom.Vec) {
+// takeNearest takes the hits from a mark on off the stack, and returns the nearest.
+func (sc *scene) takeNearest(mark int) (nearest Hit, found bool) {
+	if found = len(sc.hits) > mark; found {
+		nearest = slices.MinFunc(sc.hits[mark:], byDistance)
+	}
+	sc.hits = sc.hits[:mark]
+	return nearest, found
+}
+
+// probe makes h the hull of a shape. One that Attach would refuse is the programmer's mistake.
+func probe(h *geom.Hull, shape *Shape) {
 	if err := shape.outline(h); err != nil {
 		panic(refusal(fmt.Errorf("the shape of a query: %w", err)))
 	}
-	h.Place(h, at, geom.Vec{X: geom.One})
-}
-
-func dot(at geom.Vec) geom.Hull {
-	return geom.Hull{Count: 1, Corners: [geom.MaxCorners]geom.Corner{{At: at}}}
 }
 
 // around stacks a hit for each shape that is within a gap of a hull.
@@ -71,7 +75,7 @@ func (sc *scene) around(v sim.View, h *geom.Hull, gap int64, filter *Filter) {
 	for _, id := range sc.found {
 		if c := sc.shapes.at[id]; filter.passes(v, c) {
 			if p := geom.Near(&c.world, h); p.Gap <= gap {
-				sc.hits = append(sc.hits, hitOn(c, p, geom.Metres(p.Gap)))
+				sc.hits = append(sc.hits, hitOn(c, p.At, p.Normal, p.Gap))
 			}
 		}
 	}
@@ -90,9 +94,10 @@ func (s *Space) Overlapping(v sim.View, shape Shape, position fixed.Vec, filter 
 }
 
 func (s *Space) overlapping(v sim.View, shape *Shape, position fixed.Vec, filter Filter, yield func(Hit) bool) {
-	sc, h := s.scene.Get(v), dot(worldPoint(position))
+	sc, h := s.scene.Get(v), geom.Speck(worldPoint(position))
 	if shape != nil {
-		probe(&h, shape, worldPoint(position))
+		probe(&h, shape)
+		h.Place(&h, worldPoint(position), geom.Vec{X: geom.One})
 	}
 	mark := len(sc.hits)
 	sc.around(v, &h, 0, &filter)
@@ -102,14 +107,10 @@ func (s *Space) overlapping(v sim.View, shape *Shape, position fixed.Vec, filter
 // Nearest returns the shape nearest to a point, or the one that it is deepest in, if there is
 // one within a distance, which counts as MaxReach at most. A tie goes to the lower index.
 func (s *Space) Nearest(v sim.View, point fixed.Vec, within fixed.Num, filter Filter) (nearest Hit, found bool) {
-	sc, h := s.scene.Get(v), dot(worldPoint(point))
+	sc, h := s.scene.Get(v), geom.Speck(worldPoint(point))
 	mark := len(sc.hits)
 	sc.around(v, &h, geom.Length(radii.clamp(within)), &filter)
-	if found = len(sc.hits) > mark; found {
-		nearest = slices.MinFunc(sc.hits[mark:], byDistance)
-	}
-	sc.hits = sc.hits[:mark]
-	return nearest, found
+	return sc.takeNearest(mark)
 }
 
 // InBox yields the shapes that overlap or touch a box of any size, by ascending index. Only

@@ -67,3 +67,33 @@ func (h *Hull) MeetsBox(low, high Vec) bool {
 	}}
 	return Near(&box, h).Gap <= 0
 }
+
+// Shows reports whether h has a solid surface with some normal. Only a link may not: its back is
+// open, and its ends are covered by the next links, but for the outside of a bend.
+func (h *Hull) Shows(normal Vec) bool {
+	if !h.Link {
+		return true
+	}
+	const hair = One * One >> 12 // a sine
+	front := h.Corners[0].Normal
+	side, beyond := int64(1), h.Corners[3].Normal
+	if front.Cross(normal) < 0 {
+		side, beyond = -1, h.Corners[2].Normal
+	}
+	if side*front.Cross(normal) <= hair {
+		return front.Dot(normal) > 0
+	}
+	return side*front.Cross(beyond) > 0 && side*normal.Cross(beyond) > -hair
+}
+
+// Speck returns the hull of a point.
+func Speck(at Vec) Hull { return Hull{Count: 1, Corners: [MaxCorners]Corner{{At: at}}} }
+
+// Lowest returns how far h reaches from a point against a direction, as a height along it.
+func (h *Hull) Lowest(from, direction Vec) int64 {
+	lowest := int64(1) << 62
+	for _, c := range h.Core() {
+		lowest = min(lowest, c.At.Sub(from).Along(direction))
+	}
+	return lowest - h.Radius
+}
