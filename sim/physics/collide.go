@@ -95,7 +95,7 @@ func (st *step) admits(a, b *collider, m *geom.Manifold, already bool) bool {
 		if (a.shape.OneWay || b.shape.OneWay) && -gap > 2*geom.Slop+max(closing, 0)/int64(st.f.TickRate()) {
 			return false
 		}
-		if (a.body.kind != DynamicKind || b.body.kind != DynamicKind) && m.Grazes(velocity) {
+		if (a.body.kind != DynamicKind || b.body.kind != DynamicKind) && m.Grazes(st.coreVelocity(a, b, m)) {
 			return false
 		}
 	}
@@ -118,6 +118,14 @@ func pairOf(a, b *record) broad.Pair {
 func (st *step) relativeVelocity(a, b *collider, m *geom.Manifold) geom.Vec {
 	at := m.Points[m.Deepest()].At
 	return st.solver.Velocity(&b.body.Body, at).Sub(st.solver.Velocity(&a.body.Body, at))
+}
+
+// coreVelocity is like relativeVelocity for the points that rounded shapes are drawn around. A ball
+// that rolls is at rest where it touches, but that says nothing of where it is going.
+func (st *step) coreVelocity(a, b *collider, m *geom.Manifold) geom.Vec {
+	at := m.Points[0].At
+	return st.solver.Velocity(&b.body.Body, at.Add(m.Normal.Times(b.world.Radius))).
+		Sub(st.solver.Velocity(&a.body.Body, at.Sub(m.Normal.Times(a.world.Radius))))
 }
 
 func describe(a, b *collider, m *geom.Manifold, closing int64) Contact {

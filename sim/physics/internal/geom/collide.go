@@ -158,6 +158,10 @@ func (m *Manifold) Grazes(velocity Vec) bool {
 	if m.Rounding == 0 || velocity.Span() < Metre/8 || velocity.Dot(m.Normal) > 0 {
 		return false
 	}
+	// What is fast may be turned aside before it gets there, as by the tile that it lands on.
+	if m.Points[0].Gap > 0 && velocity.Span() > 4*Metre {
+		return true
+	}
 	heading, _ := velocity.Unit()
 	clearance := Round((m.Rounding + m.Points[0].Gap) * Abs(Round(heading.Cross(m.Normal))))
 	return clearance > m.Rounding-min(Slop, m.Rounding/16)
