@@ -46,6 +46,9 @@ func (h *Hull) Chain(before, a, b, after Vec, radius int64) {
 
 func outward(from, to Vec) Vec {
 	along, _ := to.Sub(from).Unit()
+	if along.X == 0 || along.Y == 0 { // a game may compare the normal of level ground with (0, 1)
+		along = Vec{min(max(along.X, -1), 1) * One, min(max(along.Y, -1), 1) * One}
+	}
 	return along.Perp().Neg()
 }
 
