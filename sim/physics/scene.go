@@ -239,8 +239,8 @@ func (sc *scene) near(ids []int32, box broad.Box) []int32 {
 	return ids[:kept]
 }
 
-// worldPoint returns the point nearest to p in which a shape can be.
+// worldPoint bounds a point. One that it moves is too far out for any query from there to find a shape.
 func worldPoint(p fixed.Vec) geom.Vec {
-	const edge = MaxPosition + 2*MaxReach
+	const edge = MaxPosition + 3*MaxReach
 	return geom.Point(fixed.Box{Min: fixed.V(-edge, -edge), Max: fixed.V(edge, edge)}.Clamp(p))
 }
