@@ -73,7 +73,7 @@ func (sc *scene) cast(v sim.View, c *cast, from, to fixed.Vec) (mark int) {
 	}
 	if !skipped.IsZero() {
 		for i := mark; i < len(sc.hits); i++ {
-			sc.hits[i].Distance = sc.hits[i].Distance.Add(skipped)
+			sc.hits[i].Distance = sc.hits[i].Distance.Min(fixed.MaxNum().Sub(skipped)).Add(skipped)
 		}
 	}
 	return mark
@@ -162,5 +162,5 @@ func clipToWorld(from, to fixed.Vec) (start, end fixed.Vec, skipped fixed.Num, i
 	if end = to; !world.Contains(to) {
 		end = point(leave)
 	}
-	return start, end, solver.Product(enter, fixed.Int(4)), true
+	return start, end, enter.Min(fixed.MaxNum().DivInt(4)).MulInt(4), true
 }

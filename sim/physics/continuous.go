@@ -3,14 +3,26 @@ package physics
 import (
 	"slices"
 
+	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/sim/physics/internal/broad"
 	"github.com/retick/retick/sim/physics/internal/geom"
+	"github.com/retick/retick/sim/physics/internal/solver"
 )
 
 // A flight is the path of a body that may have passed through something in this step.
 type flight struct {
 	mover int32
 	geom.Path
+}
+
+// airspace is the working memory of continuous collision.
+type airspace struct {
+	sweep      geom.Sweep
+	core       geom.Hull
+	candidates []int32 // shapes near the path in hand, by index
+	struck     []int32 // bodies in the way of a fast kinematic one, by index
+	passages   []passage
+	crossings  []Contact
 }
 
 // outruns reports whether a move could take one of a body's shapes half way through a line.
@@ -23,131 +35,195 @@ func (r *record) outruns(distance int64) bool {
 	return false
 }
 
+// extent is at least the distance from a body's centre to any point of it. Unlike its reach, it
+// takes in the sensors.
+func (r *record) extent() (extent int64) {
+	for c := r.first; c != nil; c = c.next {
+		for _, corner := range c.local.Core() {
+			arm := corner.At.Sub(r.pivot)
+			extent = max(extent, (arm.Span()+max(geom.Abs(arm.X), geom.Abs(arm.Y)))/2+c.local.Radius)
+		}
+	}
+	return extent
+}
+
+// swing is at least the distance that a turn adds to the path of any point of a body.
+func (r *record) swing(turn fixed.Num) int64 {
+	if turn.IsZero() {
+		return 0
+	}
+	return geom.Length(turn.Abs().Min(fixed.Int(2)).Mul(geom.Metres(r.extent())))
+}
+
+// swivel returns how far a kinematic body has turned in this step, and 0 for the other kinds.
+func (st *step) swivel(r *record) fixed.Num {
+	if r.kind != KinematicKind || !r.awake || !r.moving {
+		return fixed.Num{}
+	}
+	return st.movers[r.mover].state.Spin.Mul(st.f.Dt())
+}
+
+// lastPath returns how a body came to where it is, given how far it turned.
+func (r *record) lastPath(turn fixed.Num) geom.Path {
+	return geom.Path{Pivot: r.pivot, From: r.Center.Sub(r.travel), By: r.travel, Angle: angles.clamp(r.angle).Sub(turn), Turn: turn}
+}
+
 // stopTunnelling takes each fast body back to where it first hit something. It keeps its
 // velocity, and the next step finds the contact.
 func (st *step) stopTunnelling() {
-	if len(st.flights) == 0 {
-		return
+	st.struck, st.passages = st.struck[:0], st.passages[:0]
+	// Obstacles are found by where they end, so a search must allow for the fastest of them.
+	fastest := st.watchKinematics()
+	bullets := false
+	for i := range st.flights {
+		m := &st.movers[st.flights[i].mover]
+		if bullets = bullets || m.state.Bullet; !m.state.Bullet {
+			st.fly(m.record, st.flights[i].Path, false, fastest)
+		}
 	}
-	// Bullets come last, since they must know where the others end.
-	for _, bullets := range [2]bool{false, true} {
-		var fastest int64 // of the obstacles, which are found by where they end
+	for _, index := range st.struck {
+		r := st.sc.bodies.at[index]
+		st.fly(r, r.lastPath(fixed.Num{}), false, fastest)
+	}
+	if bullets { // last, since they must know where the others end
 		for i := range st.movers {
-			if m := &st.movers[i]; m.kind == KinematicKind || bullets && !m.state.Bullet {
-				fastest = max(fastest, geom.Abs(m.travel.X), geom.Abs(m.travel.Y))
+			if m := &st.movers[i]; !m.state.Bullet {
+				fastest = max(fastest, m.travel.Span())
 			}
 		}
 		for i := range st.flights {
-			if m := &st.movers[st.flights[i].mover]; m.state.Bullet == bullets {
-				st.fly(m, st.flights[i].Path, fastest)
+			if m := &st.movers[st.flights[i].mover]; m.state.Bullet {
+				st.fly(m.record, st.flights[i].Path, true, fastest)
+			}
+		}
+	}
+	st.crossSensors(fastest)
+}
+
+// watchKinematics notes what fast kinematic bodies may have passed through, and returns the
+// farthest that a point of any has gone.
+func (st *step) watchKinematics() (fastest int64) {
+	for i := range st.movers {
+		r := st.movers[i].record
+		if r.kind != KinematicKind || !r.moving {
+			continue
+		}
+		turn := st.swivel(r)
+		swept := r.travel.Span() + r.swing(turn)
+		// Within the margin, a contact comes in time.
+		if fastest = max(fastest, swept); swept > geom.Margin && r.outruns(swept) {
+			st.passages = append(st.passages, passage{r, r.lastPath(turn)})
+			st.findStruck(r, swept)
+		}
+	}
+	slices.Sort(st.struck)
+	st.struck = slices.Compact(st.struck)
+	return fastest
+}
+
+// findStruck notes the slow and sleeping bodies that a kinematic one may have swept over.
+func (st *step) findStruck(wall *record, swept int64) {
+	for c := wall.first; c != nil; c = c.next {
+		if c.shape.Sensor {
+			continue
+		}
+		st.candidates = st.sc.near(st.candidates[:0], c.box.Grown(swept))
+		for _, id := range st.candidates {
+			other := st.sc.shapes.at[id]
+			if r := other.body; r.kind == DynamicKind && swept+r.travel.Span() > other.inner && !st.inFlight(r) {
+				st.struck = append(st.struck, int32(r.entity.Index()))
 			}
 		}
 	}
 }
 
-func (st *step) fly(m *mover, path geom.Path, fastest int64) {
-	reach := geom.Length(gyrations.clamp(m.reach))
-	st.candidates = st.sc.near(st.candidates[:0], broad.Around(path.From, path.From, reach+fastest).Swept(path.By))
+func (st *step) inFlight(r *record) bool {
+	_, found := slices.BinarySearchFunc(st.flights, r.mover, func(f flight, mover int32) int { return int(f.mover - mover) })
+	return found && r.awake
+}
+
+// scout lists the shapes that a body may meet on a path, and reports whether one is a sensor.
+func (st *step) scout(r *record, path geom.Path, fastest int64) (sensors bool) {
+	beam := broad.NewBeam(broad.Around(path.From, path.From, r.extent()+fastest), path.By)
+	st.candidates = st.candidates[:0]
+	st.sc.index.Along(&beam, func(id int32) {
+		c := st.sc.shapes.at[id]
+		if !beam.Meets(c.box) {
+			return
+		}
+		if sensors = sensors || c.shape.Sensor; c.body != r {
+			st.candidates = append(st.candidates, id)
+		}
+	})
 	slices.Sort(st.candidates)
+	return sensors
+}
+
+// fly moves a dynamic body from the end of its path to where it can get.
+func (st *step) fly(r *record, whole geom.Path, bullet bool, fastest int64) {
+	path, sensors := whole, st.scout(r, whole, fastest) || r.senses()
 
 	// A body that is stopped by one that moves is carried along, maybe toward a wall.
-	whole := path
-	path = st.shorten(m.record, path, func(r *record) bool {
-		return r.kind == KinematicKind || r.kind == DynamicKind && m.state.Bullet && !(r.awake && st.movers[r.mover].state.Bullet)
-	})
-	path = st.shorten(m.record, path, func(r *record) bool { return r.kind == StaticKind })
+	if hit := st.firstImpact(r, path, func(other *record) bool {
+		return other.kind == KinematicKind || bullet && other.kind == DynamicKind && !st.isBullet(other)
+	}); hit.obstacle != nil {
+		path.By, path.Turn = hit.center.Sub(path.From), hit.turned
+		sensors = st.scout(r, path, fastest) || sensors
+	}
+
+	if hit := st.firstImpact(r, path, isStatic); hit.obstacle != nil {
+		path, sensors = st.skim(r, path, hit), true
+	}
 	if path != whole {
-		st.shift(m.record, m.state, path.By.Sub(whole.By).Metres(), path.Turn.Sub(whole.Turn))
-		m.travel = path.By
+		st.wake(st.f, r)
+		st.forget(r)
+		st.shift(r, st.bodies.Mut(st.f, r.entity), path.By.Sub(whole.By).Metres(), path.Turn.Sub(whole.Turn))
+		r.travel = path.By
 	}
-	st.crossSensors(m.record, path)
+	if sensors {
+		st.passages = append(st.passages, passage{r, path})
+	}
 }
 
-// aim readies the sweep of a shape toward another, as seen from where that ends, and reports
-// whether they can meet.
-func (st *step) aim(c, obstacle *collider, path geom.Path) bool {
-	if !c.meets(obstacle) || st.keptApart(c.body, obstacle.body) {
-		return false
-	}
-	s := &st.sweep
-	s.Path, s.Local, s.Obstacle = path, &c.local, &obstacle.world
-	s.From, s.By = s.From.Add(obstacle.body.travel), s.By.Sub(obstacle.body.travel)
-	s.Start()
-	return true
-}
-
-// shorten returns the part of a path before the body hits one of some obstacles.
-func (st *step) shorten(r *record, path geom.Path, blocks func(*record) bool) geom.Path {
-	first, shortest := int64(geom.One), path
+// forget clears the impulses between a body that was stopped and the candidates. They were for a step
+// that it did not finish, and in a tight corner are great enough to squeeze it through a wall.
+func (st *step) forget(r *record) {
 	for _, id := range st.candidates {
-		obstacle := st.sc.shapes.at[id]
-		if obstacle.shape.Sensor || !blocks(obstacle.body) {
-			continue
-		}
-		t := first
 		for c := r.first; c != nil; c = c.next {
-			if !c.shape.Sensor && st.aim(c, obstacle, path) && st.hits(c, obstacle) {
-				t = min(t, st.sweep.T)
+			if row := st.rowOf(c.id(), id); row != nil {
+				row.impulses = solver.Impulses{}
 			}
 		}
-		if t < first {
-			carried := obstacle.body.travel.Times(geom.One - t)
-			first, shortest.By, shortest.Turn = t, path.By.Times(t).Add(carried), path.Turn.Mul(geom.Fraction(t))
-		}
 	}
-	return shortest
 }
 
-// hits runs the sweep to where a shape has sunk into an obstacle by enough to make a contact.
-func (st *step) hits(c, obstacle *collider) bool {
-	s := &st.sweep
-	gap := s.Near.Gap
-	depth := min(3*geom.Slop/2, c.inner/2)
-	if gap < geom.Margin {
-		// The solver has this contact in hand, and only a body that gets past it is stopped.
-		depth = max(c.inner/2, geom.Slop/4-gap)
-	}
-	if gap < -2*geom.Slop && (c.shape.OneWay || obstacle.shape.OneWay) || !s.Until(-depth) {
-		return false
-	}
-	m := &st.manifold
-	if !m.Collide(&obstacle.world, &s.Placed) || !obstacle.faces(m.Normal) || !c.faces(m.Normal.Neg()) {
-		return false
-	}
-	return st.allow == nil || st.allow(st.f, st.describeSweep(c, obstacle, m))
+func isStatic(r *record) bool { return r.kind == StaticKind }
+
+func (st *step) isBullet(r *record) bool {
+	b, _ := st.bodies.Get(st.f, r.entity)
+	return b.Bullet
 }
 
-// describeSweep takes a manifold from the obstacle to the shape.
-func (st *step) describeSweep(c, obstacle *collider, m *geom.Manifold) Contact {
-	found := describe(obstacle, c, m, -st.sweep.By.Along(m.Normal)*int64(st.f.TickRate()))
-	if c.id() < obstacle.id() {
-		return found.Swapped()
+// skim returns the path of a body as far as an impact. One that is running along the ground goes on
+// round gentle bends, as it would if it were slow: otherwise each bend would cost it most of a step.
+func (st *step) skim(r *record, path geom.Path, hit impact) geom.Path {
+	const mostBends = 16
+	leg, grounded := path, hit.grounded
+	for bend := 0; hit.obstacle != nil; bend++ {
+		leg = leg.Rest(hit.t)
+		_, length := leg.By.Unit()
+		closing := -leg.By.Along(hit.normal)
+		if !grounded || bend == mostBends || closing <= 0 || 3*closing > length {
+			leg.By, leg.Turn = geom.Vec{}, fixed.Num{}
+			break
+		}
+		leg.From = leg.From.Add(hit.normal.Times(min(max(hit.depth, 0), hit.shape.inner/4)))
+		leg.By = leg.By.Add(hit.normal.Times(closing))
+		b, normal := st.bodies.Mut(st.f, r.entity), hit.normal.Normal()
+		b.Velocity = b.Velocity.Sub(normal.Scale(b.Velocity.Dot(normal).Min(fixed.Num{})))
+		st.scout(r, leg, 0)
+		hit = st.firstImpact(r, leg, isStatic)
 	}
-	return found
-}
-
-// crossSensors announces the sensors that a body both entered and left on a path.
-func (st *step) crossSensors(r *record, path geom.Path) {
-	s, m := &st.sweep, &st.manifold
-	for _, id := range st.candidates {
-		sensor := st.sc.shapes.at[id]
-		if !sensor.shape.Sensor {
-			continue
-		}
-		// The shapes of a body are in no order, so the one that comes first speaks for all.
-		var crossing Contact
-		var first *collider
-		for c := r.first; c != nil; c = c.next {
-			if first != nil && first.id() < c.id() || !st.aim(c, sensor, path) || s.Near.Gap <= 0 || !s.Until(0) ||
-				geom.Near(&sensor.world, &c.world).Gap <= 0 {
-				continue
-			}
-			m.Between(&sensor.world, &s.Placed)
-			first, crossing = c, st.describeSweep(c, sensor, m)
-		}
-		if first != nil {
-			st.began.Append(st.f, crossing)
-			st.ended.Append(st.f, Contact{A: crossing.A, B: crossing.B, ShapeA: crossing.ShapeA, ShapeB: crossing.ShapeB, Sensor: true})
-		}
-	}
+	path.By, path.Turn = leg.From.Add(leg.By).Sub(path.From), leg.Angle.Add(leg.Turn).Sub(path.Angle)
+	return path
 }

@@ -23,6 +23,7 @@ type scene struct {
 	found   []int32
 	probe   geom.Hull
 	sweeper geom.Sweep
+	walker  walker
 	hits    []Hit // a stack: a query's loop may hold other queries
 }
 

@@ -38,6 +38,7 @@ type Space struct {
 	scene        sim.CacheHandle[scene]
 	began, ended sim.ScratchHandle[Contact]
 	broken       sim.ScratchHandle[Breakage]
+	walked       sim.ScratchHandle[sim.Entity] // by Move, for the next Step
 }
 
 type globals struct {
@@ -70,6 +71,7 @@ func New(r *sim.Rules, options Options) *Space {
 
 	s.scene = sim.Cache(r, s.survey)
 	s.began, s.ended, s.broken = sim.Scratch[Contact](r), sim.Scratch[Contact](r), sim.Scratch[Breakage](r)
+	s.walked = sim.Scratch[sim.Entity](r)
 	return s
 }
 

@@ -32,9 +32,8 @@ type step struct {
 	joined []sim.Entity
 	apart  []broad.Pair // of bodies that a joint keeps from colliding
 
-	flights    []flight
-	candidates []int32
-	sweep      geom.Sweep
+	flights []flight
+	airspace
 }
 
 // Step is the system that moves everything by one tick.
@@ -75,6 +74,7 @@ func (s *Space) step(f *sim.Frame, allow func(sim.View, Contact) bool) {
 	st.finishJoints()
 	drowsy := st.moveBodies()
 	st.stopTunnelling()
+	st.haltCharacters()
 	if drowsy {
 		st.lull()
 	}
