@@ -53,7 +53,7 @@ func (st *step) crossSensors(fastest int64) {
 // crosses reports whether two shapes overlapped on a path, and yet neither this step nor the
 // next has a contact between them.
 func (st *step) crosses(c, other *collider, path geom.Path) bool {
-	const clear = geom.Slop / 256 // more than a sweep takes for a touch
+	const apart = geom.Slop / 256 // more than a sweep takes for a touch
 	s, m := &st.sweep, &st.manifold
 	if !st.aim(c, other, path) || !s.Until(0) || s.T == 0 && s.Closing() <= 0 {
 		return false
@@ -62,8 +62,8 @@ func (st *step) crosses(c, other *collider, path geom.Path) bool {
 	if b.id() < a.id() {
 		a, b = b, a
 	}
-	return st.rowOf(a.id(), b.id()) == nil && geom.Near(&a.world, &b.world).Gap > clear &&
-		!(m.Collide(&a.world, &b.world) && m.Points[m.Deepest()].Gap <= 0)
+	return st.rowOf(a.id(), b.id()) == nil && geom.Near(&a.world, &b.world).Gap > apart &&
+		(!m.Collide(&a.world, &b.world) || m.Points[m.Deepest()].Gap > 0)
 }
 
 // rowOf returns this step's contact between two shapes, or nil.
