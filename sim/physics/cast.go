@@ -121,7 +121,11 @@ func (c *cast) pierce(obstacle *collider) (geom.Entry, bool) {
 func (c *cast) bump(s *geom.Sweep, obstacle *collider) (geom.Entry, bool) {
 	s.Obstacle = &obstacle.world
 	s.Start()
-	if obstacle.shape.OneWay && s.Near.Gap < -2*geom.Slop || !s.Until(0) || s.Closing() <= 1 || !obstacle.world.Shows(s.Near.Normal) {
+	// What it is well inside after an earlier leg, it came into by an open side.
+	if (obstacle.shape.OneWay || c.behind > 0) && s.Near.Gap < -2*geom.Slop {
+		return geom.Entry{}, false
+	}
+	if !s.Until(0) || s.Closing() <= 1 || !obstacle.world.Shows(s.Near.Normal) {
 		return geom.Entry{}, false
 	}
 	return geom.Entry{At: s.Near.At, Normal: s.Near.Normal, Distance: geom.Round(c.leg.Length * s.T)}, true
