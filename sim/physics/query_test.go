@@ -68,7 +68,7 @@ func TestARayFromWhereAnotherHitLeavesTheSurface(t *testing.T) {
 		r, d := newRig(t), luckOf(seed)
 		r.spawn(physics.Static(vec(0, 0)).Turned(num(d.angle())), d.shape(1))
 		from := vecOf(cmplx.Rect(5, d.angle()))
-		if hit, found := r.Ray(r.world, from, from.Neg(), anything); found {
+		if hit, found := r.Ray(r.world, from, from.Neg(), anything); found && hit.Normal.Dot(from).Greater(num(0.01)) { // a tangent is not turned away
 			_, again := r.Ray(r.world, hit.Point, hit.Point.Add(from.Neg().Reflect(hit.Normal)), anything)
 			require.False(t, again, "seed %d", seed)
 		}
