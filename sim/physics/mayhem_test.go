@@ -19,11 +19,12 @@ var (
 	mayhemRules = sim.NewRules("mayhem", 1)
 	orders      = sim.Input[mayhemInput](mayhemRules)
 	tallies     = sim.Resource[tally](mayhemRules)
+	walkers     = sim.Component[physics.Character](mayhemRules)
 	chaos       = physics.New(mayhemRules, physics.Options{})
 
 	mayhem = &sim.Game{
 		Rules: mayhemRules, Start: furnish,
-		Systems:    []sim.System{meddle(0), chaos.StepWith(mostlyAllow), listen, meddle(1), look},
+		Systems:    []sim.System{meddle(0), wander, chaos.StepWith(mostlyAllow), listen, meddle(1), look},
 		Invariants: []func(sim.View) error{eventsBalance},
 	}
 )
@@ -117,6 +118,9 @@ func (d dice) join(f *sim.Frame, a sim.Entity) error {
 func furnish(f *sim.Frame) {
 	chaos.SetGravity(f, fixed.V(0, -10))
 	physics.Must(chaos.Spawn(f, physics.Static(fixed.Vec{}), physics.Loop(fixed.V(-13, 0), fixed.V(0, 0), fixed.V(13, 0), fixed.V(13, 12), fixed.V(-13, 12))...))
+	for i, shape := range []physics.Shape{physics.Box(fixed.One(), fixed.One()), physics.Capsule(fixed.Vec{}, fixed.V(0, 1), fixed.Half())} {
+		walkers.Set(f, physics.Must(chaos.Spawn(f, physics.Kinematic(fixed.V(20*i-10, 8)), shape)), physics.NewCharacter())
+	}
 	d := dice{f.Rand()}
 	for range 40 {
 		_ = d.spawn(f)
@@ -172,6 +176,23 @@ func (d dice) meddle(f *sim.Frame) (err error) {
 		}
 	}
 	return err
+}
+
+func wander(f *sim.Frame) {
+	seed := orders.Of(f, 0).Seed
+	for e, c := range walkers.Edit(f) {
+		if seed != 0 {
+			c.Velocity.X, c.Drop = fixed.Int(int(seed>>e.Index()%9)-4), seed%7 == 0
+		} else {
+			c.Velocity.X = c.Velocity.X.Toward(fixed.Num{}, fixed.Ratio(1, 10))
+		}
+		if c.OnGround && seed%11 == 1 {
+			c.Velocity.Y = fixed.Int(8)
+		}
+		if chaos.Move(f, e, c) != nil {
+			tallies.Mut(f).Refused++
+		}
+	}
 }
 
 func mostlyAllow(_ sim.View, c physics.Contact) bool {
