@@ -92,7 +92,7 @@ func (st *step) pushOf(linear fixed.Vec, twist fixed.Num) solver.Motion {
 // moveBodies writes what the solver found into the state, and reports whether some body
 // has rested for long enough to sleep.
 func (st *step) moveBodies() (drowsy bool) {
-	st.flights = st.flights[:0]
+	st.flights, st.driven = st.flights[:0], st.driven[:0]
 	patience := st.patience()
 	for i := range st.movers {
 		r, b := st.movers[i].record, st.movers[i].state
@@ -116,6 +116,7 @@ func (st *step) moveKinematic(r *record, b *Body) (still bool) {
 		r.travel = geom.Vec{}
 		return true
 	}
+	st.driven = append(st.driven, r)
 	most := geom.Metres(int64(r.maxTurn)).Mul(r.turning)
 	b.Velocity, b.Spin = boundedVelocity(b.Velocity), b.Spin.Clamp(most.Neg(), most)
 	st.shift(r, b, b.Velocity.Scale(st.f.Dt()), b.Spin.Mul(st.f.Dt()))

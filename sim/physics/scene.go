@@ -37,6 +37,7 @@ func (sc *scene) reserve() {
 	st.previous, st.rows, st.lost = make([]contact, 0, 2*room), make([]contact, 0, 4*room), make([]*contact, 0, room)
 	st.newcomers, st.links, st.islands = make([]newcomer, 0, room), make([][2]int32, 0, 2*room), make([]sim.Entity, 0, room)
 	st.flights, st.candidates = make([]flight, 0, room), make([]int32, 0, room)
+	st.driven = make([]*record, 0, room)
 	st.solver.Reserve()
 }
 

@@ -20,6 +20,7 @@ type step struct {
 	substep  fixed.Num // in seconds
 
 	movers  []mover
+	driven  []*record  // the kinematic ones that move
 	links   [][2]int32 // movers that must sleep together
 	islands []sim.Entity
 

@@ -9,11 +9,7 @@ import (
 // watchKinematics notes what fast kinematic bodies may have passed through, and returns the
 // farthest that a point of any has gone.
 func (st *step) watchKinematics() (fastest int64) {
-	for i := range st.movers {
-		r := st.movers[i].record
-		if r.kind != KinematicKind || !r.moving {
-			continue
-		}
+	for _, r := range st.driven {
 		turn := st.swivel(r)
 		swept := r.travel.Span() + r.swing(turn)
 		// Within the margin, a contact comes in time.

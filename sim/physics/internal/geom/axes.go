@@ -6,9 +6,7 @@ func (h *Hull) project(from, direction Vec) (low, high int64) {
 	c := &h.Corners
 	first := c[0].At.Sub(from).Dot(direction)
 	if h.Count == 4 && h.even {
-		one, other := c[1].At.Sub(c[0].At).Dot(direction), c[3].At.Sub(c[0].At).Dot(direction)
-		back := one&(one>>63) + other&(other>>63)
-		return first + back, first + one + other - back
+		return spread(first, c[1].At.Sub(c[0].At).Dot(direction), c[3].At.Sub(c[0].At).Dot(direction))
 	}
 	low, high = first, first
 	for i := int32(1); i < h.Count; i++ {
@@ -27,12 +25,14 @@ func (h *Hull) extent(from, direction Vec) (low, high int64) {
 // farthestFace returns the edge of h that the core of other lies farthest outside,
 // and how far. That is negative only if the cores overlap.
 func (h *Hull) farthestFace(other *Hull) (edge int, gap int64) {
+	if h.even && other.even && h.Count == 4 && other.Count == 4 {
+		return h.farthestOfBoxes(other)
+	}
 	if h.even {
 		edge, gap = h.farthestOfPair(0, other)
 		if h.Count == 4 {
-			if next, nextGap := h.farthestOfPair(1, other); nextGap > gap {
-				edge, gap = next, nextGap
-			}
+			next, nextGap := h.farthestOfPair(1, other)
+			edge, gap = farther(edge, gap, next, nextGap)
 		}
 		return edge, Round(gap)
 	}
@@ -50,9 +50,34 @@ func (h *Hull) farthestOfPair(i int, other *Hull) (edge int, gap int64) {
 	opposite := i + int(h.Count>>1)
 	front, back := &h.Corners[i&(MaxCorners-1)], &h.Corners[opposite&(MaxCorners-1)]
 	low, high := other.project(front.At, front.Normal)
-	edge, gap = i, low
-	if behind := back.At.Sub(front.At).Dot(front.Normal) - high; behind > gap {
-		edge, gap = opposite, behind
+	return farther(i, low, opposite, back.At.Sub(front.At).Dot(front.Normal)-high)
+}
+
+// farthestOfBoxes is farthestFace spelled out for two parallelograms, the commonest case.
+func (h *Hull) farthestOfBoxes(other *Hull) (edge int, gap int64) {
+	c, d := &h.Corners, &other.Corners
+	offset, diagonal := d[0].At.Sub(c[0].At), c[2].At.Sub(c[0].At)
+	one, two := d[1].At.Sub(d[0].At), d[3].At.Sub(d[0].At)
+
+	low, high := spread(offset.Dot(c[0].Normal), one.Dot(c[0].Normal), two.Dot(c[0].Normal))
+	edge, gap = farther(0, low, 2, diagonal.Dot(c[0].Normal)-high)
+	// The second edge is measured from corner 2, and the fourth from corner 0.
+	depth := diagonal.Dot(c[1].Normal)
+	low, high = spread(offset.Dot(c[1].Normal), one.Dot(c[1].Normal), two.Dot(c[1].Normal))
+	edge, gap = farther(edge, gap, 1, low-depth)
+	edge, gap = farther(edge, gap, 3, -high)
+	return edge, Round(gap)
+}
+
+// spread returns the least and the greatest sum of first with either, both or neither of two more.
+func spread(first, one, two int64) (low, high int64) {
+	back := one&(one>>63) + two&(two>>63)
+	return first + back, first + one + two - back
+}
+
+func farther(edge int, gap int64, other int, otherGap int64) (int, int64) {
+	if otherGap > gap {
+		return other, otherGap
 	}
 	return edge, gap
 }
