@@ -5,9 +5,15 @@ package sim
 type CacheHandle[T any] struct{ key localKey[*cache[T]] }
 
 type cache[T any] struct {
-	value    T
-	build    func(View, *T)
-	restores uint64 // the world's count when the value was built
+	value           T
+	build           func(View, *T)
+	restores, loads uint64 // the world's and the store's counts when the value was built
+}
+
+// A mending says, during a cache's build, that nothing but loads came since the last one.
+type mending struct {
+	partial bool
+	loads   uint64
 }
 
 // Before Start there is nothing to derive from, so then only Get builds.
@@ -19,8 +25,12 @@ func (c *cache[T]) begin(s *state) {
 
 func (c *cache[T]) refresh(s *state) {
 	if c.restores != s.restores {
-		c.restores = s.restores
+		// Only a Load knows what it changed. A build may ask another cache, and so nest.
+		outer, loads := s.mending, s.store.Loads()
+		s.mending = mending{c.restores != 0 && s.restores-c.restores == loads-c.loads, c.loads}
+		c.restores, c.loads = s.restores, loads
 		c.build(s, &c.value)
+		s.mending = outer
 	}
 }
 
@@ -46,4 +56,15 @@ func (h CacheHandle[T]) Rebuild(f *Frame) {
 	s := f.open()
 	c := h.key.in(s)
 	c.build(s, &c.value)
+}
+
+// Stale lets a cache's build pass over what a restore left alone. It reports whether the
+// component or tag may differ from what the cache knew, at an entity index. The answer is the
+// same for a whole run, and for any 512 indices from a multiple of that.
+//
+// It depends on the world's history, so it must decide only how much work is done. Outside
+// a build it is always true.
+func (m membership) Stale(v View, index int) bool {
+	s := v.inner()
+	return !s.mending.partial || m.place.Rows(s.store).LoadedAfter(index, s.mending.loads)
 }

@@ -345,3 +345,39 @@ func TestTheDefaultBotIsSeededAndLeavesTheWorldAlone(t *testing.T) {
 	assert.NotEqual(t, first, play(0, 2))
 	assert.Equal(t, before, hashOf(t, world))
 }
+
+func TestACacheLearnsWhichPagesARestoreReplaced(t *testing.T) {
+	rules := newRules()
+	betas := sim.Component[beta](rules)
+	stale := sim.Cache(rules, func(v sim.View, pages *[3]bool) {
+		for page := range pages {
+			pages[page] = betas.Stale(v, 512*page+7)
+		}
+	})
+	var all []sim.Entity
+	world := newWorld(t, &sim.Game{
+		Rules: rules,
+		Start: func(f *sim.Frame) {
+			for range 3 * 512 {
+				all = append(all, f.Spawn())
+				betas.Set(f, all[len(all)-1], beta{})
+			}
+		},
+		Systems: []sim.System{func(f *sim.Frame) { betas.Mut(f, all[512*f.Frame()]).N++ }},
+	}, 1)
+	assert.Equal(t, [3]bool{true, true, true}, *stale.Get(world), "at first")
+	for slot := range 3 {
+		require.NoError(t, world.Save(slot))
+		idle(world, 1)
+	}
+
+	world.Load(2)
+	assert.Equal(t, [3]bool{false, false, true}, *stale.Get(world))
+	world.Load(0)
+	world.Load(1)
+	assert.Equal(t, [3]bool{true, true, false}, *stale.Get(world), "two restores add up")
+	assert.True(t, betas.Stale(world, 1024), "outside a build")
+	world.Run(func(*sim.Frame) {})
+	world.Load(1)
+	assert.Equal(t, [3]bool{true, true, true}, *stale.Get(world), "Run may have changed anything")
+}

@@ -57,6 +57,7 @@ type state struct {
 
 	locals   []local
 	restores uint64 // tells caches that they are stale
+	mending  mending
 	changes  uint64 // tells loops that some entity's set of components changed
 
 	started   bool // Start has run

@@ -19,6 +19,7 @@ type Rows struct {
 	pages []unsafe.Pointer // nil where a page is empty
 	dirty []bool           // by page: written since it last matched base
 	base  []*savedPage     // by page: what it was last saved as, or loaded from
+	loads []uint64         // by page: the store's count of loads when one last replaced it
 	count int
 	span  int // the rows that a page has room for
 
@@ -68,6 +69,12 @@ func (r *Rows) Paged(i int) bool {
 	return uint(i)/PageRows < uint(len(r.pages)) && r.pages[uint(i)/PageRows] != nil
 }
 
+// LoadedAfter reports whether a Load has replaced the page that would hold row i, since the
+// store's Loads returned a count.
+func (r *Rows) LoadedAfter(i int, loads uint64) bool {
+	return uint(i)/PageRows < uint(len(r.loads)) && r.loads[uint(i)/PageRows] > loads
+}
+
 // Has reports whether row i is present.
 func (r *Rows) Has(i int) bool { return r.Block(i)>>(uint(i)%BlockRows)&1 != 0 }
 
@@ -112,6 +119,7 @@ func (r *Rows) grow(pages int) {
 		r.pages = append(r.pages, nil)
 		r.dirty = append(r.dirty, false)
 		r.base = append(r.base, nil)
+		r.loads = append(r.loads, 0)
 	}
 }
 

@@ -48,6 +48,7 @@ func (s *Store) Save(slot int) error {
 func (s *Store) Load(slot int) {
 	s.Sweep()
 	saved := s.slot(slot)
+	s.loads++
 	for i := range s.columns {
 		r := &s.columns[i]
 		if r.changed || saved[i].version != r.version {
@@ -55,6 +56,9 @@ func (s *Store) Load(slot int) {
 		}
 	}
 }
+
+// Loads returns how many times Load has been called.
+func (s *Store) Loads() uint64 { return s.loads }
 
 func (s *Store) checkRetention() error {
 	if s.savedBytes > s.retention {
@@ -160,7 +164,7 @@ func (r *Rows) loadPage(p int, page *savedPage) {
 	}
 	retain(page)
 	r.release(r.base[p])
-	r.base[p], r.dirty[p] = page, false
+	r.base[p], r.dirty[p], r.loads[p] = page, false, r.store.loads
 }
 
 // newSavedPage returns a page with room for the rows of mask, holding anything.

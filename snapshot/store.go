@@ -14,6 +14,7 @@ type Store struct {
 
 	slots      [][]savedColumn
 	versions   uint64 // the last one given to a column
+	loads      uint64
 	savedBytes int64
 	retention  int64
 	scratch    []byte // a block of padded rows, packed for hashing

@@ -123,3 +123,17 @@ func BenchmarkTargets(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkHail times 1,000 discs that never rest, so that the work is in finding neighbours.
+func BenchmarkHail(b *testing.B) {
+	other := buildChipmunk(b)
+	var ours, theirs fastest
+	for range runs {
+		r := hail(b, 1000)
+		times, _ := other.play(b, r.Space, r.world, frames/2)
+		theirs.add(times)
+		ours.add(timeSteps(r.world, frames/2))
+	}
+	b.ReportMetric(ours.mean(0), "ns/op")
+	b.ReportMetric(ours.mean(0)/theirs.mean(0), "step/chipmunk")
+}

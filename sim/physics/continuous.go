@@ -119,6 +119,9 @@ func (st *step) scout(r *record, path geom.Path, fastest int64) (sensors bool) {
 
 // fly moves a dynamic body from the end of its path to where it can get.
 func (st *step) fly(r *record, whole geom.Path, bullet bool, fastest int64) {
+	if !bullet && !r.senses() && !st.sc.index.NearScenery(broad.Around(whole.From, whole.From, r.extent()+fastest+geom.Slop).Swept(whole.By)) {
+		return // there is nothing that it could hit or cross
+	}
 	path, sensors := whole, st.scout(r, whole, fastest) || r.senses()
 
 	// A body that is stopped by one that moves is carried along, maybe toward a wall.

@@ -7,6 +7,7 @@ import (
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/physics"
+	"github.com/retick/retick/snapshot"
 )
 
 var moreSeeds = flag.Int("seeds", 0, "how many random scenes to play, in place of a few")
@@ -24,7 +25,7 @@ var (
 
 	mayhem = &sim.Game{
 		Rules: mayhemRules, Start: furnish,
-		Systems:    []sim.System{meddle(0), wander, chaos.StepWith(mostlyAllow), listen, meddle(1), look},
+		Systems:    []sim.System{populate, meddle(0), wander, chaos.StepWith(mostlyAllow), listen, meddle(1), look},
 		Invariants: []func(sim.View) error{eventsBalance},
 	}
 )
@@ -118,6 +119,22 @@ func (d dice) join(f *sim.Frame, a sim.Entity) error {
 func furnish(f *sim.Frame) {
 	chaos.SetGravity(f, fixed.V(0, -10))
 	physics.Must(chaos.Spawn(f, physics.Static(fixed.Vec{}), physics.Loop(fixed.V(-13, 0), fixed.V(0, 0), fixed.V(13, 0), fixed.V(13, 12), fixed.V(-13, 12))...))
+	// Gaps among other entities spread what comes next over several pages.
+	var gaps []sim.Entity
+	for e := f.Spawn(); e.Index() < 3*snapshot.PageRows; e = f.Spawn() {
+		if e.Index()%snapshot.PageRows < 24 {
+			gaps = append(gaps, e)
+		}
+	}
+	for _, e := range gaps {
+		f.Despawn(e)
+	}
+}
+
+func populate(f *sim.Frame) {
+	if f.Frame() > 0 {
+		return
+	}
 	for i, shape := range []physics.Shape{physics.Box(fixed.One(), fixed.One()), physics.Capsule(fixed.Vec{}, fixed.V(0, 1), fixed.Half())} {
 		walkers.Set(f, physics.Must(chaos.Spawn(f, physics.Kinematic(fixed.V(20*i-10, 8)), shape)), physics.NewCharacter())
 	}

@@ -16,6 +16,9 @@ type scene struct {
 	index  broad.Index
 	ground record // stands for the null body in a joint
 	round  uint32 // counts surveys
+	// orphans says that the state may have shapes whose body is gone. They are not in the scene,
+	// and a rollback may bring the body back without touching their pages.
+	orphans bool
 
 	// The rest is working memory.
 	step    step
@@ -39,73 +42,6 @@ func (sc *scene) reserve() {
 	st.flights, st.candidates = make([]flight, 0, room), make([]int32, 0, room)
 	st.driven = make([]*record, 0, room)
 	st.solver.Reserve()
-}
-
-// A shelf holds a T for some entity indices, and reuses their memory.
-type shelf[T any] struct{ at, spare []*T }
-
-func (s *shelf[T]) get(index int) *T {
-	if index < len(s.at) {
-		return s.at[index]
-	}
-	return nil
-}
-
-// add returns a zero T for an index that has none.
-func (s *shelf[T]) add(index int) *T {
-	for index >= len(s.at) {
-		s.at = append(s.at, nil)
-	}
-	if len(s.spare) == 0 {
-		slab := make([]T, 64)
-		for i := range slab {
-			s.spare = append(s.spare, &slab[len(slab)-1-i])
-		}
-	}
-	last := len(s.spare) - 1
-	item := s.spare[last]
-	var zero T
-	*item, s.at[index], s.spare = zero, item, s.spare[:last]
-	return item
-}
-
-func (s *shelf[T]) remove(index int) { s.spare, s.at[index] = append(s.spare, s.at[index]), nil }
-
-// survey makes the scene match the state. What is unchanged since the last time costs only
-// a comparison, so a rollback keeps most of the index.
-func (s *Space) survey(v sim.View, sc *scene) {
-	if sc.round++; sc.hits == nil {
-		sc.reserve()
-	}
-	for e, b := range s.allBodies.All(v) {
-		sc.setBody(e, b, s.awake.Has(v, e)).round = sc.round
-	}
-	for _, r := range sc.bodies.at {
-		if r != nil && r.round != sc.round {
-			sc.dropBody(r)
-		}
-	}
-	for e, shape := range s.allShapes.All(v) {
-		r, c := sc.body(shape.body), sc.shapes.get(e.Index())
-		switch {
-		case r == nil:
-			continue
-		case c == nil || c.entity != e || c.shape != *shape:
-			p := part{shape: *shape}
-			if shape.outline(&p.local) != nil {
-				continue // only a damaged state has such a shape
-			}
-			c = sc.setShape(e, r, &p)
-		case r.displaced:
-			sc.place(c, r.travel)
-		}
-		c.round = sc.round
-	}
-	for _, c := range sc.shapes.at {
-		if c != nil && c.round != sc.round {
-			sc.dropShape(c)
-		}
-	}
 }
 
 // body returns the record of an entity, which may have been despawned, or nil.
@@ -177,6 +113,7 @@ func (sc *scene) setAwake(r *record, awake bool) {
 
 func (sc *scene) dropBody(r *record) {
 	for r.first != nil {
+		sc.orphans = sc.orphans || r.first.entity != r.entity
 		sc.dropShape(r.first)
 	}
 	sc.bodies.remove(r.entity.Index())
@@ -213,7 +150,11 @@ func (sc *scene) dropShape(c *collider) {
 func (sc *scene) place(c *collider, lastMove geom.Vec) {
 	c.world.Place(&c.local, c.body.origin, c.body.rotation)
 	c.box = boxAround(&c.world)
-	sc.index.Set(c.id(), c.box, lastMove)
+	class := broad.Debris
+	if c.sensor || c.body.kind != DynamicKind {
+		class = broad.Scenery
+	}
+	sc.index.Set(c.id(), class, c.box, lastMove)
 }
 
 func (sc *scene) placeShapes(r *record, lastMove geom.Vec) {

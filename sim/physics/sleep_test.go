@@ -161,7 +161,7 @@ func TestSleepersCostNothingToSave(t *testing.T) {
 		require.NoError(t, r.world.Save(slot))
 	}
 
-	r.gravity(0, -9)
+	r.gravity(1, -9)
 	for slot := 0; err == nil && slot < 10; slot++ {
 		r.run(1)
 		err = r.world.Save(slot)

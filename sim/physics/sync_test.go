@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/physics"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -145,5 +146,24 @@ func damage(image *snapshot.Image, random *fixed.Rand) {
 		leaf.Data[len(leaf.Data)-1] = byte(random.IntN(2) << 7)
 	default:
 		leaf.Data[random.IntN(len(leaf.Data))] ^= 1 << random.IntN(8)
+	}
+}
+
+func TestARollbackBringsBackABodyWithItsShapesOnOtherPages(t *testing.T) {
+	r := newRig(t)
+	e := r.spawn(physics.Static(vec(0, 0)), circle(1))
+	r.do(func(f *sim.Frame) {
+		for range snapshot.PageRows {
+			f.Spawn()
+		}
+		physics.Must(r.Attach(f, e, circle(1).Moved(vec(5, 0))))
+	})
+	require.NoError(t, r.world.Save(0))
+	r.do(func(f *sim.Frame) { f.Despawn(e) })
+	require.NoError(t, r.world.Save(1))
+	for _, slot := range []int{1, 0, 1, 1, 0} {
+		r.world.Load(slot)
+		_, found := r.Ray(r.world, vec(5, 9), vec(5, 0), physics.Filter{})
+		assert.Equal(t, slot == 0, found)
 	}
 }

@@ -19,9 +19,15 @@ func Around(low, high geom.Vec, margin int64) Box {
 }
 
 // Overlaps reports whether b and c share a point.
-func (b Box) Overlaps(c Box) bool {
-	return (c.right-b.left)|(b.right-c.left)|(c.top-b.bottom)|(b.top-c.bottom) >= 0
+func (b Box) Overlaps(c Box) bool { return b.overlap(c) != 0 }
+
+// overlap is Overlaps as 1 or 0.
+func (b Box) overlap(c Box) int {
+	return int(^uint32((c.right-b.left)|(b.right-c.left)|(c.top-b.bottom)|(b.top-c.bottom)) >> 31)
 }
+
+// nowhere is inside out by so much that it overlaps no box in the world.
+var nowhere = Box{1 << 30, 1 << 30, -1 << 30, -1 << 30}
 
 func (b Box) holds(c Box) bool {
 	return (c.left-b.left)|(b.right-c.right)|(c.bottom-b.bottom)|(b.top-c.top) >= 0

@@ -28,10 +28,19 @@ func PairOf(a, b int32) Pair { return Pair(uint32(a))<<32 | Pair(uint32(b)) }
 // IDs undoes PairOf.
 func (p Pair) IDs() (a, b int32) { return int32(p >> 32), int32(p) }
 
+// A Class is one of two sorts of item. Each has a tree of its own, which can be searched alone.
+type Class uint8
+
+// The classes.
+const (
+	Debris  Class = iota // small, as a rule, and many
+	Scenery              // of any size
+)
+
 // An Index holds a box for each of some small ids. The zero value is empty.
 type Index struct {
-	tree  tree
-	items []item // by id
+	trees [2]tree // by class
+	items []item  // by id
 
 	pairs, spare, fresh []Pair
 	changed             []int32 // since Pairs was last called
@@ -42,6 +51,7 @@ type Index struct {
 type item struct {
 	loose           Box
 	leaf            int32
+	class           Class
 	active, changed bool
 }
 
@@ -52,7 +62,7 @@ func (x *Index) Reserve(pairs int) {
 }
 
 // Set gives an id its box. lastMove is a hint of where it will go next.
-func (x *Index) Set(id int32, box Box, lastMove geom.Vec) {
+func (x *Index) Set(id int32, class Class, box Box, lastMove geom.Vec) {
 	for int(id) >= len(x.items) {
 		x.items = append(x.items, item{})
 	}
@@ -60,20 +70,20 @@ func (x *Index) Set(id int32, box Box, lastMove geom.Vec) {
 	if it.leaf != 0 {
 		// A box that is loose from a fast move must not stay so at rest.
 		spare := it.loose.girth() - box.girth()
-		if it.loose.holds(box) && spare <= (8*slack+4*foresight*lastMove.Span())>>coarseBits {
+		if it.class == class && it.loose.holds(box) && spare <= (8*slack+4*foresight*lastMove.Span())>>coarseBits {
 			return
 		}
-		x.tree.remove(it.leaf)
+		x.trees[it.class].remove(it.leaf)
 	}
 	it.loose = box.Grown(slack).Swept(geom.Vec{X: foresight * lastMove.X, Y: foresight * lastMove.Y})
-	it.leaf = x.tree.insert(id, it.loose)
+	it.class, it.leaf = class, x.trees[class].insert(id, it.loose)
 	x.Reconsider(id)
 }
 
 // Remove takes out an id that has been set.
 func (x *Index) Remove(id int32) {
 	it := &x.items[id]
-	x.tree.remove(it.leaf)
+	x.trees[it.class].remove(it.leaf)
 	it.leaf, it.active = 0, false
 	x.Reconsider(id)
 }
@@ -147,15 +157,20 @@ func (x *Index) freshPairs(wanted func(a, b int32) bool) []Pair {
 
 // Within appends the ids that may overlap a box.
 func (x *Index) Within(ids []int32, box Box) []int32 {
-	if x.tree.root == 0 {
-		return ids
-	}
-	return x.tree.collect(ids, x.tree.root, box)
+	return x.trees[Debris].collect(x.trees[Scenery].collect(ids, box), box)
+}
+
+// NearScenery reports whether any scenery may overlap a box.
+func (x *Index) NearScenery(box Box) bool {
+	x.found = x.trees[Scenery].collect(x.found[:0], box)
+	return len(x.found) > 0
 }
 
 // Along visits the ids that may meet a beam. The visitor may shorten it.
 func (x *Index) Along(beam *Beam, visit func(id int32)) {
-	if x.tree.root != 0 {
-		x.tree.follow(x.tree.root, beam, visit)
+	for _, class := range [...]Class{Scenery, Debris} {
+		if t := &x.trees[class]; t.root != 0 {
+			t.follow(t.root, beam, visit)
+		}
 	}
 }

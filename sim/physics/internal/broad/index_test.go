@@ -29,7 +29,7 @@ func TestTheIndexMissesNoOverlap(t *testing.T) {
 			switch th, choice := &things[id], random.IntN(10); {
 			case !th.present || choice == 0:
 				th.at, th.size, th.present = geom.Vec{X: length(20), Y: length(20)}, geom.Vec{X: length(1 + int(id)/100*30), Y: length(2)}, true
-				x.Set(id, boxOf(th), geom.Vec{})
+				x.Set(id, Class(random.IntN(8)/7), boxOf(th), geom.Vec{})
 			case choice == 1:
 				*th = thing{}
 				x.Remove(id)
@@ -39,7 +39,7 @@ func TestTheIndexMissesNoOverlap(t *testing.T) {
 			default:
 				move := geom.Vec{X: (length(2) - geom.Metre) >> choice, Y: (length(2) - geom.Metre) >> (choice - 5)}
 				th.at = th.at.Add(move)
-				x.Set(id, boxOf(th), move)
+				x.Set(id, Class(random.IntN(8)/7), boxOf(th), move)
 			}
 		}
 
@@ -69,8 +69,8 @@ func TestTheTreeStaysShallow(t *testing.T) {
 		var x Index
 		for i := range int64(4096) {
 			at := geom.Vec{X: place(i).X * geom.Metre, Y: place(i).Y * geom.Metre}
-			x.Set(int32(i), Around(at, at, geom.Metre/2), geom.Vec{})
+			x.Set(int32(i), Debris, Around(at, at, geom.Metre/2), geom.Vec{})
 		}
-		assert.LessOrEqual(t, x.tree.nodes[x.tree.root].height(), int32(3*12), "%s: a perfect tree is 12 high", name)
+		assert.LessOrEqual(t, x.trees[Debris].nodes[x.trees[Debris].root].height(), int32(3*12), "%s: a perfect tree is 12 high", name)
 	}
 }

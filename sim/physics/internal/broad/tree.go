@@ -1,10 +1,13 @@
 package broad
 
+import "slices"
+
 // A tree is a hierarchy of boxes in which every inner node has two children. Node 0
-// stands for none.
+// stands for none, and overlaps nothing.
 type tree struct {
 	nodes []node
 	root  int32
+	queue []int32
 	free  int32 // the first spare node; each names the next as its parent
 }
 
@@ -27,7 +30,7 @@ func (n *node) height() int32 {
 
 func (t *tree) take(n node) int32 {
 	if len(t.nodes) == 0 {
-		t.nodes = append(t.nodes, node{})
+		t.nodes = append(t.nodes, node{box: nowhere})
 	}
 	i := t.free
 	if i == 0 {
@@ -51,7 +54,7 @@ func (t *tree) insert(id int32, box Box) int32 {
 	pair := t.take(node{children: [2]int32{sibling, leaf}})
 	t.replace(sibling, pair)
 	t.nodes[sibling].parent, t.nodes[leaf].parent = pair, pair
-	t.mend(pair)
+	t.mend(pair, true)
 	return leaf
 }
 
@@ -91,7 +94,7 @@ func (t *tree) remove(leaf int32) {
 	sibling := children[0] ^ children[1] ^ leaf
 	t.replace(pair, sibling)
 	t.release(pair)
-	t.mend(t.nodes[sibling].parent)
+	t.mend(t.nodes[sibling].parent, false)
 }
 
 // replace hangs a node where another hung.
@@ -109,11 +112,13 @@ func (t *tree) replace(old, fresh int32) {
 }
 
 // mend brings a node and those above it up to date with their children.
-func (t *tree) mend(at int32) {
+func (t *tree) mend(at int32, rotating bool) {
 	for at != 0 {
 		n := &t.nodes[at]
 		box, height := n.box, n.value
-		t.rotate(at)
+		if rotating {
+			t.rotate(at)
+		}
 		if t.fit(n); n.box == box && n.value == height {
 			return
 		}
@@ -150,21 +155,29 @@ func (t *tree) rotate(at int32) {
 	}
 }
 
-// collect appends the ids under a node whose boxes overlap a box.
-func (t *tree) collect(ids []int32, at int32, box Box) []int32 {
-	for {
-		n := &t.nodes[at]
-		if !n.box.Overlaps(box) {
-			return ids
-		}
-		if n.leaf() {
-			return append(ids, n.value)
-		}
-		if first := n.children[0]; t.nodes[first].box.Overlaps(box) {
-			ids = t.collect(ids, first, box)
-		}
-		at = n.children[1]
+// collect appends the ids whose boxes overlap a box. Which nodes do is past guessing, so it
+// queues every child, and counts only those: it has no branch to get wrong.
+func (t *tree) collect(ids []int32, box Box) []int32 {
+	if t.root == 0 || !t.nodes[t.root].box.Overlaps(box) {
+		return ids
 	}
+	t.queue = slices.Grow(t.queue[:0], len(t.nodes)+1)
+	nodes, queue, count := t.nodes, t.queue[:len(t.nodes)+1], 1
+	queue[0] = t.root
+	for i := 0; i < count; i++ {
+		children := nodes[queue[i]].children
+		queue[count] = children[0]
+		count += nodes[children[0]].box.overlap(box)
+		queue[count] = children[1]
+		count += nodes[children[1]].box.overlap(box)
+	}
+	first := len(ids)
+	ids = slices.Grow(ids, count)[:first+count]
+	for _, at := range queue[:count] {
+		ids[first] = nodes[at].value
+		first += int(uint32(nodes[at].children[0]-1) >> 31)
+	}
+	return ids[:first]
 }
 
 // follow visits the ids under a node whose boxes meet a beam, the nearer ones first as a rule.

@@ -34,13 +34,15 @@ type splats struct {
 }
 
 // bounds is for the assembly.
-var bounds = splats{ //nolint:unused // the linter does not read assembly
+var bounds = splats{
 	splatOf(maxImpulse), splatOf(maxGrip), splatOf(maxGap), splatOf(-maxGap), splatOf(maxTotal),
 	splatOf(maxGuess), splatOf(-maxGuess), splatOf(-maxPush), splatOf(one), splatOf(one / maxGain), splatOf(freshLoad),
 
 	four[int64](maxLever), four[int64](-maxLever), four[int64](1 << leverShift / 2), four[int64](one), four[int64](one * one),
 	four(int64(math.Float64bits(1 << 52))), four[float64](one * one),
 }
+
+var _ = bounds // the linter does not read assembly
 
 // These take an even number of motions, at least one batch, and nil for no seconds.
 // They check no bounds: every slot comes from AddBody.

@@ -2,7 +2,9 @@
 
 #include "go_asm.h"
 #include "textflag.h"
+#include "lanes_amd64.h"
 #include "row_amd64.h"
+#include "weigh_amd64.h"
 
 // Each function here is its namesake in kernels.go.
 
