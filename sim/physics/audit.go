@@ -1,10 +1,15 @@
 package physics
 
+import "github.com/retick/retick/sim"
+
 // audit deals with the bodies, shapes and joints that the game has despawned by itself.
 func (st *step) audit() {
 	f, sc := st.f, st.sc
 	expected := st.globals.Get(f).census
 	if st.count() == expected {
+		if sc.bodies.count > int(expected.bodies) || sc.shapes.count > int(expected.shapes) {
+			st.survey(f, sc) // only a damaged census can hide a despawn
+		}
 		return
 	}
 	st.survey(f, sc)
@@ -26,11 +31,14 @@ func (st *step) audit() {
 			st.commit(f, sc, r, left)
 		}
 	}
-	for _, row := range st.resting.All(f) {
-		if sc.shape(row.shapeA) == nil || sc.shape(row.shapeB) == nil {
-			st.wakeIfThere(f, row.a)
-			st.wakeIfThere(f, row.b)
-			st.globals.Mut(f).stirred = true
+	// What sleeps on a kinematic body that is awake has its contact in the first table.
+	for _, table := range [...]sim.TableHandle[contact]{st.contacts, st.resting} {
+		for _, row := range table.All(f) {
+			if sc.shape(row.shapeA) == nil || sc.shape(row.shapeB) == nil {
+				st.wakeIfThere(f, row.a)
+				st.wakeIfThere(f, row.b)
+				st.globals.Mut(f).stirred = st.globals.Get(f).stirred || table == st.resting
+			}
 		}
 	}
 	st.globals.Mut(f).census = st.count()

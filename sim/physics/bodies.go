@@ -72,6 +72,9 @@ func (s *Space) Remove(f *sim.Frame, e sim.Entity) bool {
 		return false
 	}
 	s.wake(f, r)
+	for e := range s.jointsOf(f, e) {
+		s.joints.Mut(f, e).cut = true // the entity may have another body by the next step
+	}
 	for c := r.first; c != nil; c = r.first {
 		s.unfit(f, sc, c)
 	}
@@ -118,7 +121,7 @@ func (s *Space) Teleport(f *sim.Frame, e sim.Entity, position fixed.Vec, angle f
 func (s *Space) SetKind(f *sim.Frame, e sim.Entity, kind Kind) error {
 	return s.alter(f, e, func(b *Body, r *record) error {
 		if b.kind = kind; kind > DynamicKind {
-			return fmt.Errorf("there is no kind %d", uint32(kind))
+			return fmt.Errorf("there is no kind %d", uint16(kind))
 		} else if kind == StaticKind {
 			b.Velocity, b.Spin = fixed.Vec{}, fixed.Num{}
 		}
@@ -149,7 +152,9 @@ func (s *Space) alter(f *sim.Frame, e sim.Entity, change func(*Body, *record) er
 	s.disturbAround(f, sc, r)
 	s.commit(f, sc, r, b)
 	s.disturbAround(f, sc, r)
-	s.wakeJoined(f, r)
+	for _, j := range s.jointsOf(f, e) {
+		s.wakeEnds(f, j)
+	}
 	return nil
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 // A Kind says what moves a body.
-type Kind uint32
+type Kind uint16
 
 // The kinds of body.
 const (
@@ -56,6 +56,7 @@ type Body struct {
 	island sim.Entity // the same for all that fell asleep together
 	shapes uint32     // when it was last weighed
 	idle   uint32     // steps for which it has hardly moved
+	ties   uint16     // joints that it has been given, some of which may be gone
 	kind   Kind
 
 	// A Bullet is kept from passing through dynamic bodies that are not bullets. Every
@@ -63,7 +64,7 @@ type Body struct {
 	Bullet bool
 	// FixedRotation keeps a dynamic body from turning.
 	FixedRotation bool
-	// NeverSleeps keeps the body awake, and all that touches it.
+	// NeverSleeps keeps the body awake. A dynamic one keeps awake all that touches it.
 	NeverSleeps bool
 
 	ownMass bool

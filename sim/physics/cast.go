@@ -16,7 +16,8 @@ import (
 // a one-way shape.
 func (s *Space) Ray(v sim.View, from, to fixed.Vec, filter Filter) (Hit, bool) {
 	sc := s.scene.Get(v)
-	return sc.takeNearest(sc.cast(v, &cast{filter: filter}, from, to))
+	sc.cast(v, &cast{filter: filter}, from, to)
+	return sc.takeNearest()
 }
 
 // RayAll yields all the shapes that Ray could hit, the nearest first.
@@ -26,7 +27,8 @@ func (s *Space) RayAll(v sim.View, from, to fixed.Vec, filter Filter) iter.Seq[H
 
 func (s *Space) rayAll(v sim.View, from, to fixed.Vec, filter Filter, yield func(Hit) bool) {
 	sc := s.scene.Get(v)
-	sc.yieldHits(sc.cast(v, &cast{filter: filter, all: true}, from, to), byDistance, yield)
+	sc.cast(v, &cast{filter: filter, all: true}, from, to)
+	sc.yieldHits(byDistance, yield)
 }
 
 // Cast is like Ray, for a shape that moves without turning. One that it already touches is
@@ -34,7 +36,8 @@ func (s *Space) rayAll(v sim.View, from, to fixed.Vec, filter Filter, yield func
 func (s *Space) Cast(v sim.View, shape Shape, from, to fixed.Vec, filter Filter) (Hit, bool) {
 	sc := s.scene.Get(v)
 	probe(&sc.probe, &shape)
-	return sc.takeNearest(sc.cast(v, &cast{filter: filter, solid: true}, from, to))
+	sc.cast(v, &cast{filter: filter, solid: true}, from, to)
+	return sc.takeNearest()
 }
 
 // A cast is a point, or the scene's probe, on its way through the scene. It goes in legs, which
@@ -50,33 +53,31 @@ type cast struct {
 
 const legLength = 512 * geom.Metre
 
-// cast stacks hits, among which is the first, and returns the mark at which they begin.
-func (sc *scene) cast(v sim.View, c *cast, from, to fixed.Vec) (mark int) {
-	mark = len(sc.hits)
+// cast adds hits, among which is the first.
+func (sc *scene) cast(v sim.View, c *cast, from, to fixed.Vec) {
 	from, to, skipped, inside := clipToWorld(from, to)
 	start, whole := geom.Point(from), geom.Point(to).Sub(geom.Point(from))
 	if !inside || whole == (geom.Vec{}) {
-		return mark
+		return
 	}
 	legs, length := whole.Span()/legLength+1, int64(0)
 	if legs > 1 {
 		length = geom.Length(whole.Metres().Len())
 	}
-	for leg, at := int64(0), start; leg < legs && (c.all || len(sc.hits) == mark); leg++ {
+	for leg, at := int64(0), start; leg < legs && (c.all || len(sc.hits) == 0); leg++ {
 		next := start.Add(geom.Vec{X: whole.X * (leg + 1) / legs, Y: whole.Y * (leg + 1) / legs})
 		c.leg, c.behind, at = geom.LineOf(at, next.Sub(at)), length*leg/legs, next
 		sc.followLeg(v, c)
 	}
 	if legs > 1 && c.all { // more than one leg may have met a shape
-		slices.SortStableFunc(sc.hits[mark:], byShape)
-		sc.hits = sc.hits[:mark+len(slices.CompactFunc(sc.hits[mark:], func(a, b Hit) bool { return a.Shape == b.Shape }))]
+		slices.SortStableFunc(sc.hits, byShape)
+		sc.hits = slices.CompactFunc(sc.hits, func(a, b Hit) bool { return a.Shape == b.Shape })
 	}
 	if !skipped.IsZero() {
-		for i := mark; i < len(sc.hits); i++ {
+		for i := range sc.hits {
 			sc.hits[i].Distance = sc.hits[i].Distance.Min(fixed.MaxNum().Sub(skipped)).Add(skipped)
 		}
 	}
-	return mark
 }
 
 func (sc *scene) followLeg(v sim.View, c *cast) {

@@ -43,7 +43,7 @@ func (w *walker) gather() {
 	reach := stride + w.rise(stride) + w.stepHeight + max(w.size, lookout/int64(w.f.TickRate())) + 4*skin
 	if r := w.sc.liveBody(w.f, w.Ground); r != nil && r.kind != StaticKind {
 		by, turn := w.nextMove(r)
-		reach += by.Span() + r.swing(turn)
+		reach += by.Span() + swing(turn, geom.Length(r.rim)) // its extent would count shapes that are dead
 	}
 	if c := w.sc.liveShape(w.f, w.GroundShape); c != nil {
 		reach += geom.Abs(int64(c.surfaceSpeed)) / int64(w.f.TickRate())
@@ -52,11 +52,9 @@ func (w *walker) gather() {
 	slices.Sort(w.sc.found)
 
 	w.obstacles = w.obstacles[:0]
-	own := &w.self.shape
 	for _, id := range w.sc.found {
 		c := w.sc.shapes.at[id]
-		if s := &c.shape; c == w.self || s.Sensor || s.Layers&own.Ignores|own.Layers&s.Ignores != 0 ||
-			s.Group != 0 && s.Group == own.Group || !c.alive(w.f) {
+		if c.sensor || c.filtersOut(w.self) || !c.alive(w.f) || w.space.tied(w.f, w.self.body, c.body) {
 			continue
 		}
 		w.obstacles = append(w.obstacles, obstacle{collider: c})

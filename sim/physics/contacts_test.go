@@ -200,3 +200,26 @@ func TestAOneWayPlatform(t *testing.T) {
 		}
 	}
 }
+
+func TestASleeperThatIsStruckOutOfASensorEnteredItOnce(t *testing.T) {
+	r := newRig(t).gravity(0, 0)
+	zone := box(0.6, 0.6)
+	zone.Sensor = true
+	r.spawn(physics.Static(vec(0.25, 0)), zone)
+	ball := r.spawn(physics.Dynamic(vec(0, 0)), circle(0.1))
+	r.run(60)
+	require.False(t, r.Awake(r.world, ball))
+	bat := physics.Kinematic(vec(-0.5, 0))
+	bat.Velocity = vec(120, 0)
+	blade := box(0.1, 1)
+	blade.Group = 1
+	r.spawn(bat, blade)
+	r.run(3)
+	count := 0
+	for _, c := range r.began {
+		if _, ok := c.From(ball); ok && c.Sensor {
+			count++
+		}
+	}
+	assert.Equal(t, 1, count, "the ball entered the sensor once")
+}

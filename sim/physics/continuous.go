@@ -52,7 +52,11 @@ func (r *record) swing(turn fixed.Num) int64 {
 	if turn.IsZero() {
 		return 0
 	}
-	return geom.Length(turn.Abs().Min(fixed.Int(2)).Mul(geom.Metres(r.extent())))
+	return swing(turn, r.extent())
+}
+
+func swing(turn fixed.Num, reach int64) int64 {
+	return geom.Length(turn.Abs().Min(fixed.Int(2)).Mul(geom.Metres(reach)))
 }
 
 // swivel returns how far a kinematic body has turned in this step, and 0 for the other kinds.

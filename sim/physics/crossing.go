@@ -62,8 +62,21 @@ func (st *step) crosses(c, other *collider, path geom.Path) bool {
 	if b.id() < a.id() {
 		a, b = b, a
 	}
-	return st.rowOf(a.id(), b.id()) == nil && geom.Near(&a.world, &b.world).Gap > apart &&
+	return st.rowOf(a.id(), b.id()) == nil && !st.rested(a, b) && geom.Near(&a.world, &b.world).Gap > apart &&
 		(!m.Collide(&a.world, &b.world) || m.Points[m.Deepest()].Gap > 0)
+}
+
+// rested reports whether two shapes have a contact from before a fast body woke one of them.
+func (st *step) rested(a, b *collider) bool {
+	if !st.globals.Get(st.f).stirred {
+		return false
+	}
+	for _, row := range st.resting.All(st.f) {
+		if row.shapeA == a.entity && row.shapeB == b.entity {
+			return true
+		}
+	}
+	return false
 }
 
 // rowOf returns this step's contact between two shapes, or nil.

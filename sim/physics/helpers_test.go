@@ -42,10 +42,10 @@ type rig struct {
 	world *sim.World
 	seats []input.Seat
 
-	allow        func(sim.View, physics.Contact) bool // if set, the veto
-	before       sim.System                           // if set, runs before each step
-	began, ended []physics.Contact
-	broken       []physics.Breakage
+	allow         func(sim.View, physics.Contact) bool // if set, the veto
+	before, after sim.System                           // if set, these run around each step
+	began, ended  []physics.Contact
+	broken        []physics.Breakage
 }
 
 // newRig returns a rig at 60 Hz, with a gravity of 10 and sleeping on.
@@ -66,6 +66,9 @@ func newRigWith(t testing.TB, tickRate int, options physics.Options) *rig {
 		}
 		r.began, r.ended = slices.AppendSeq(r.began, r.Began(f)), slices.AppendSeq(r.ended, r.Ended(f))
 		r.broken = slices.AppendSeq(r.broken, r.Broken(f))
+		if r.after != nil {
+			r.after(f)
+		}
 	}
 	var err error
 	r.game = &sim.Game{Rules: rules, TickRate: tickRate, Systems: []sim.System{step}}

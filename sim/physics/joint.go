@@ -35,7 +35,8 @@ type Joint struct {
 
 	kind             jointKind
 	joined           bool
-	spare            [5]byte //nolint:unused // State without padding is hashed faster.
+	cut              bool    // one of its bodies has been removed
+	spare            [4]byte //nolint:unused // State without padding is hashed faster.
 	a, b             sim.Entity
 	anchorA, anchorB fixed.Vec // once joined, each in its body's frame
 	axis             fixed.Vec // and this in A's

@@ -185,3 +185,35 @@ func TestSleepingJointsAreNotSavedAgain(t *testing.T) {
 		}
 	}
 }
+
+func TestAJointDoesNotPassToTheNextBodyOfItsEntity(t *testing.T) {
+	r := newRig(t)
+	hook := r.spawn(physics.Static(vec(0, 5)), circle(0.1))
+	bob := r.spawn(physics.Dynamic(vec(0, 3)), circle(0.2))
+	r.join(physics.Distance(hook, bob, vec(0, 5), vec(0, 3)))
+	r.run(90)
+	r.do(func(f *sim.Frame) {
+		r.Remove(f, hook)
+		require.NoError(t, r.Add(f, hook, physics.Static(vec(50, 5)), circle(0.1)))
+	})
+	r.run(30)
+	assert.Len(t, r.broken, 1)
+}
+
+func TestACharacterPassesWhatItIsJoinedTo(t *testing.T) {
+	walk := func(carry bool) float64 {
+		r := newRig(t)
+		r.ground()
+		hero, c := r.spawn(physics.Kinematic(vec(0, 0.51)), box(1, 1)), physics.NewCharacter()
+		if carry {
+			heavy := box(0.5, 0.5)
+			heavy.Density = num(80)
+			r.join(physics.Weld(hero, r.spawn(physics.Dynamic(vec(0.6, 0.7)), heavy), vec(0.6, 0.7)))
+		}
+		r.before = func(f *sim.Frame) { c.Velocity.X = num(4); require.NoError(t, r.Move(f, hero, &c)) }
+		r.run(60)
+		x, _ := r.position(hero)
+		return x
+	}
+	assert.InDelta(t, walk(false), walk(true), 0.1)
+}

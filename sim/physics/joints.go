@@ -34,6 +34,11 @@ func (s *Space) Join(f *sim.Frame, j Joint) (sim.Entity, error) {
 	s.joints.Set(f, e, j)
 	s.globals.Mut(f).census.joints++
 	s.wakeEnds(f, &j)
+	for _, end := range [...]sim.Entity{j.a, j.b} {
+		if b := s.bodies.Mut(f, end); b != nil {
+			b.ties = max(b.ties, b.ties+1)
+		}
+	}
 	return e, nil
 }
 
@@ -143,14 +148,29 @@ func (s *Space) wakeIfThere(f *sim.Frame, e sim.Entity) {
 	}
 }
 
-// wakeJoined wakes what hangs from a body. A dynamic one wakes that with its island.
-func (s *Space) wakeJoined(f *sim.Frame, r *record) {
-	if r.kind == DynamicKind {
-		return
-	}
-	for _, j := range s.allJoints.All(f) {
-		if j.a == r.entity || j.b == r.entity {
-			s.wakeEnds(f, j)
+// jointsOf yields a body's joints. It looks through all joints, unless the body never had one.
+func (s *Space) jointsOf(v sim.View, body sim.Entity) iter.Seq2[sim.Entity, *Joint] {
+	return func(yield func(sim.Entity, *Joint) bool) {
+		if b, _ := s.bodies.Get(v, body); b.ties == 0 {
+			return
+		}
+		for e, j := range s.allJoints.All(v) {
+			if (j.a == body || j.b == body) && !yield(e, j) {
+				return
+			}
 		}
 	}
+}
+
+// tied reports whether a joint keeps two bodies from colliding.
+func (s *Space) tied(v sim.View, a, b *record) bool {
+	if other, _ := s.bodies.Get(v, b.entity); other.ties == 0 {
+		return false
+	}
+	for _, j := range s.jointsOf(v, a.entity) {
+		if !j.Collide && !j.cut && (j.a == b.entity || j.b == b.entity) {
+			return true
+		}
+	}
+	return false
 }

@@ -15,7 +15,7 @@ func (st *step) gatherJoints() {
 	st.joined, st.apart = st.joined[:0], st.apart[:0]
 	for e, j := range st.allJoints.All(st.f) {
 		a, b := st.sc.jointEnd(j.a), st.sc.jointEnd(j.b)
-		if a == nil || b == nil {
+		if a == nil || b == nil || j.cut {
 			st.snap(e, j)
 			continue
 		}

@@ -138,7 +138,7 @@ func (st *step) moveDynamic(r *record, b *Body) (still bool) {
 		st.flights = append(st.flights, flight{r.mover, geom.Path{Pivot: r.pivot, From: from, By: r.travel, Angle: angle, Turn: turned}})
 	}
 	// Its travel has the push out of overlaps, which its velocity has not.
-	return swept*int64(st.f.TickRate()) < sleepSpeed && geom.Abs(int64(m.X))+geom.Abs(int64(m.Y)) < sleepSpeed
+	return swept*int64(st.f.TickRate()) < sleepSpeed && geom.Point(b.Velocity).Span() < sleepSpeed
 }
 
 // shift moves a body's centre and turns it about that. At the edge of the world it stops.

@@ -44,21 +44,29 @@ func byShape(a, b Hit) int { return byIndex(a.Shape, b.Shape) }
 
 func byDistance(a, b Hit) int { return cmp.Or(a.Distance.Cmp(b.Distance), byShape(a, b)) }
 
-// yieldHits sorts the hits from a mark on, yields them, and takes them off the stack.
-func (sc *scene) yieldHits(mark int, order func(a, b Hit) int, yield func(Hit) bool) {
-	end := len(sc.hits)
-	slices.SortFunc(sc.hits[mark:], order)
-	for i := mark; i < end && yield(sc.hits[i]); i++ { //nolint:revive // the condition does the work
+// yieldHits sorts the hits and yields them. The loop may ask other queries, so it keeps them to itself.
+func (sc *scene) yieldHits(order func(a, b Hit) int, yield func(Hit) bool) {
+	hits := sc.hits
+	if last := len(sc.spareHits) - 1; last >= 0 {
+		sc.hits, sc.spareHits = sc.spareHits[last], sc.spareHits[:last]
+	} else {
+		sc.hits = make([]Hit, 0, room)
 	}
-	sc.hits = sc.hits[:mark]
+	slices.SortFunc(hits, order)
+	for _, hit := range hits {
+		if !yield(hit) {
+			break
+		}
+	}
+	sc.spareHits = append(sc.spareHits, hits[:0])
 }
 
-// takeNearest takes the hits from a mark on off the stack, and returns the nearest.
-func (sc *scene) takeNearest(mark int) (nearest Hit, found bool) {
-	if found = len(sc.hits) > mark; found {
-		nearest = slices.MinFunc(sc.hits[mark:], byDistance)
+// takeNearest clears the hits, and returns the nearest.
+func (sc *scene) takeNearest() (nearest Hit, found bool) {
+	if found = len(sc.hits) > 0; found {
+		nearest = slices.MinFunc(sc.hits, byDistance)
 	}
-	sc.hits = sc.hits[:mark]
+	sc.hits = sc.hits[:0]
 	return nearest, found
 }
 
@@ -69,7 +77,7 @@ func probe(h *geom.Hull, shape *Shape) {
 	}
 }
 
-// around stacks a hit for each shape that is within a gap of a hull.
+// around adds a hit for each shape that is within a gap of a hull.
 func (sc *scene) around(v sim.View, h *geom.Hull, gap int64, filter *Filter) {
 	sc.found = sc.near(sc.found[:0], boxAround(h).Grown(gap))
 	for _, id := range sc.found {
@@ -99,18 +107,16 @@ func (s *Space) overlapping(v sim.View, shape *Shape, position fixed.Vec, filter
 		probe(&h, shape)
 		h.Place(&h, worldPoint(position), geom.Vec{X: geom.One})
 	}
-	mark := len(sc.hits)
 	sc.around(v, &h, 0, &filter)
-	sc.yieldHits(mark, byShape, yield)
+	sc.yieldHits(byShape, yield)
 }
 
 // Nearest returns the shape nearest to a point, or the one that it is deepest in, if there is
 // one within a distance, which counts as MaxReach at most. A tie goes to the lower index.
 func (s *Space) Nearest(v sim.View, point fixed.Vec, within fixed.Num, filter Filter) (nearest Hit, found bool) {
 	sc, h := s.scene.Get(v), geom.Speck(worldPoint(point))
-	mark := len(sc.hits)
 	sc.around(v, &h, geom.Length(radii.clamp(within)), &filter)
-	return sc.takeNearest(mark)
+	return sc.takeNearest()
 }
 
 // InBox yields the shapes that overlap or touch a box of any size, by ascending index. Only
@@ -121,12 +127,12 @@ func (s *Space) InBox(v sim.View, box fixed.Box, filter Filter) iter.Seq[Hit] {
 
 func (s *Space) inBox(v sim.View, box fixed.Box, filter Filter, yield func(Hit) bool) {
 	sc := s.scene.Get(v)
-	low, high, mark := worldPoint(box.Min), worldPoint(box.Max), len(sc.hits)
+	low, high := worldPoint(box.Min), worldPoint(box.Max)
 	sc.found = sc.near(sc.found[:0], broad.Around(low, high, 0))
 	for _, id := range sc.found {
 		if c := sc.shapes.at[id]; filter.passes(v, c) && c.world.MeetsBox(low, high) {
 			sc.hits = append(sc.hits, Hit{Body: c.body.entity, Shape: c.entity})
 		}
 	}
-	sc.yieldHits(mark, byShape, yield)
+	sc.yieldHits(byShape, yield)
 }

@@ -145,3 +145,10 @@ func TestTheHardestCollisionsMakeNoEnergy(t *testing.T) {
 		assert.NotEmpty(t, r.began)
 	}
 }
+
+func TestABodyAtTheEdgeSleeps(t *testing.T) {
+	r := newRig(t)
+	e := r.spawn(physics.Dynamic(vec(0, -physics.MaxPosition)), box(1, 1))
+	r.run(300)
+	assert.False(t, r.Awake(r.world, e))
+}

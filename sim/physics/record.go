@@ -106,16 +106,18 @@ func (c *collider) id() int32 { return int32(c.entity.Index()) }
 
 func (c *collider) alive(v sim.View) bool { return v.Alive(c.entity) && v.Alive(c.body.entity) }
 
+// filtersOut reports whether two shapes pass through each other for their bodies, layers or groups.
+func (c *collider) filtersOut(d *collider) bool {
+	a, b := &c.shape, &d.shape
+	return c.body == d.body || a.Layers&b.Ignores|b.Layers&a.Ignores != 0 || a.Group != 0 && a.Group == b.Group
+}
+
 // meets reports whether two shapes can be in contact, wherever they are.
 func (c *collider) meets(d *collider) bool {
-	a, b := &c.shape, &d.shape
-	switch {
-	case c.body == d.body, a.Layers&b.Ignores|b.Layers&a.Ignores != 0, a.Group != 0 && a.Group == b.Group:
-		return false
-	case a.Sensor || b.Sensor:
-		return a.Sensor != b.Sensor
+	if c.sensor || d.sensor {
+		return c.sensor != d.sensor && !c.filtersOut(d)
 	}
-	return c.body.kind == DynamicKind || d.body.kind == DynamicKind
+	return (c.body.kind == DynamicKind || d.body.kind == DynamicKind) && !c.filtersOut(d)
 }
 
 // minUpward is the cosine of the steepest slope on which a one-way shape is solid: 60°.

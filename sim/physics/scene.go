@@ -21,19 +21,21 @@ type scene struct {
 	orphans bool
 
 	// The rest is working memory.
-	step    step
-	bench   workbench
-	found   []int32
-	probe   geom.Hull
-	sweeper geom.Sweep
-	walker  walker
-	hits    []Hit // a stack: a query's loop may hold other queries
+	step      step
+	bench     workbench
+	found     []int32
+	probe     geom.Hull
+	sweeper   geom.Sweep
+	walker    walker
+	hits      []Hit // empty between queries
+	spareHits [][]Hit
 }
+
+const room = 128
 
 // reserve gives the working memory room for a small game, which would otherwise allocate at
 // each new record of contacts for minutes into a match.
 func (sc *scene) reserve() {
-	const room = 128
 	sc.found, sc.hits = make([]int32, 0, room), make([]Hit, 0, room)
 	sc.index.Reserve(4 * room)
 	st := &sc.step

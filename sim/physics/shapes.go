@@ -81,13 +81,12 @@ func (s *Space) eachShape(v sim.View, body sim.Entity, yield func(sim.Entity, Sh
 		return
 	}
 	sc := s.scene.Get(v)
-	mark := len(sc.hits)
 	if r := sc.liveBody(v, body); r != nil {
 		for c := r.first; c != nil; c = c.next {
 			sc.hits = append(sc.hits, Hit{Body: body, Shape: c.entity})
 		}
 	}
-	sc.yieldHits(mark, byShape, func(hit Hit) bool {
+	sc.yieldHits(byShape, func(hit Hit) bool {
 		shape, ok := s.Shape(v, hit.Shape)
 		return !ok || yield(hit.Shape, shape)
 	})

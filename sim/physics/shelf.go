@@ -3,7 +3,10 @@ package physics
 import "github.com/retick/retick/snapshot"
 
 // A shelf holds a T for some entity indices, and reuses their memory.
-type shelf[T any] struct{ at, spare []*T }
+type shelf[T any] struct {
+	at, spare []*T
+	count     int
+}
 
 func (s *shelf[T]) get(index int) *T {
 	if index < len(s.at) {
@@ -25,12 +28,16 @@ func (s *shelf[T]) add(index int) *T {
 	}
 	last := len(s.spare) - 1
 	item := s.spare[last]
+	s.count++
 	var zero T
 	*item, s.at[index], s.spare = zero, item, s.spare[:last]
 	return item
 }
 
-func (s *shelf[T]) remove(index int) { s.spare, s.at[index] = append(s.spare, s.at[index]), nil }
+func (s *shelf[T]) remove(index int) {
+	s.spare, s.at[index] = append(s.spare, s.at[index]), nil
+	s.count--
+}
 
 // each visits the items in the pages of entities that are wanted.
 func (s *shelf[T]) each(wanted func(index int) bool, visit func(*T)) {

@@ -168,3 +168,16 @@ func TestSleepersCostNothingToSave(t *testing.T) {
 	}
 	assert.ErrorIs(t, err, snapshot.ErrLimit, "awake, they do cost")
 }
+
+func TestWhatSleepsOnAKinematicBodyThatIsAwakeFallsWithoutIt(t *testing.T) {
+	r := newRig(t)
+	lift := r.spawn(physics.Kinematic(vec(0, -0.5)), box(4, 1))
+	crate := r.spawn(physics.Dynamic(vec(0, 0.5)), box(1, 1))
+	r.before = func(f *sim.Frame) { r.Edit(f, lift).Velocity = vec(0, 0) }
+	r.run(90)
+	require.False(t, r.Awake(r.world, crate))
+	r.before = func(f *sim.Frame) { f.Despawn(lift) }
+	r.run(120)
+	_, y := r.position(crate)
+	assert.Less(t, y, -5.0)
+}

@@ -37,7 +37,7 @@ type step struct {
 	airspace
 }
 
-// Step is the system that moves everything by one tick.
+// Step is the system that moves everything by one tick. If a frame takes two, their events add up.
 func (s *Space) Step(f *sim.Frame) { s.step(f, nil) }
 
 // StepWith returns a system like Step that asks before it lets two solid shapes collide,
@@ -45,7 +45,7 @@ func (s *Space) Step(f *sim.Frame) { s.step(f, nil) }
 // other, and their contact ends.
 //
 // allow must depend on its arguments alone, since it may be asked twice. It is not asked
-// about bodies that sleep. Impulse is not yet known.
+// about bodies that sleep, nor by Move. Impulse is not yet known.
 func (s *Space) StepWith(allow func(v sim.View, c Contact) bool) sim.System {
 	return func(f *sim.Frame) { s.step(f, allow) }
 }

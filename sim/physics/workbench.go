@@ -21,7 +21,7 @@ func (w *workbench) assemble(b *Body, shapes []Shape) error {
 	if err := cmp.Or(checkPose(b.position, b.angle), w.lay(shapes)); err != nil {
 		return err
 	}
-	b.island, b.idle = sim.Entity{}, 0 // it may be a copy of another
+	b.island, b.idle, b.ties = sim.Entity{}, 0, 0 // it may be a copy of another
 	if b.kind == StaticKind {
 		b.Velocity, b.Spin = fixed.Vec{}, fixed.Num{}
 	}
