@@ -3,6 +3,7 @@ package physics_test
 import (
 	"cmp"
 	"maps"
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -62,6 +63,21 @@ func TestShapesComeAndGoAndTheMassFollows(t *testing.T) {
 	weighs(2, 1)
 }
 
+func TestAMassAloneIsSpreadAsTheShapesAre(t *testing.T) {
+	r := newRig(t)
+	m := r.body(r.spawn(physics.Dynamic(vec(0, 0)).Weighing(physics.Mass{Amount: num(70)}), circle(2).Moved(vec(1, 0)))).Mass()
+	assert.Equal(t, num(70), m.Amount)
+	assert.Equal(t, vec(1, 0), m.Center)
+	assert.InDelta(t, math.Sqrt2, m.Gyration.Float64(), 1e-6)
+}
+
+func TestAssigningAWholeBodyPanicsWithTheRemedy(t *testing.T) {
+	r := newRig(t)
+	e := r.spawn(physics.Dynamic(vec(0, 0)), circle(1))
+	r.before = func(f *sim.Frame) { *r.Edit(f, e) = physics.Dynamic(vec(0, 9)) }
+	assert.PanicsWithValue(t, "physics: body 0#1 has been assigned as a whole: set its fields, or use Teleport, SetKind or SetMass", func() { r.run(1) })
+}
+
 func TestABodyTakesItsShapesWithIt(t *testing.T) {
 	r := newRig(t)
 	a, b := r.spawn(physics.Dynamic(vec(0, 0)), circle(1), circle(2)), r.spawn(physics.Static(vec(9, 0)), circle(1), circle(2))
@@ -116,6 +132,7 @@ func TestWhatCannotBeUsedIsRefusedWithItsCause(t *testing.T) {
 		"shape 1: it has no points":                       {at, []physics.Shape{box(1, 1), {}}},
 		"at most 8 corners":                               {at, []physics.Shape{physics.Polygon(make([]fixed.Vec, 300)...)}},
 		"less than 1 mm apart, at (1, 0)":                 {at, []physics.Shape{physics.Polygon(vec(0, 0), vec(1, 0), vec(1, 0), vec(0, 1))}},
+		"points are less than 1 mm":                       {at, []physics.Shape{box(-1, 1)}},
 		"in a line":                                       {at, []physics.Shape{physics.Polygon(vec(0, 0), vec(1, 1), vec(2, 2))}},
 		"not convex":                                      {at, []physics.Shape{physics.Polygon(vec(0, 0), vec(2, 0), vec(0.5, 0.5), vec(0, 2))}},
 		"out of order":                                    {at, []physics.Shape{physics.Polygon(vec(0, 0), vec(1, 1), vec(1, 0), vec(0, 1))}},

@@ -137,7 +137,8 @@ func (b *Body) ApplyForce(force, at fixed.Vec) {
 }
 
 // ApplyImpulse strikes a dynamic body at a place in the world. The impulse is in newton
-// seconds: the mass times the change in velocity.
+// seconds: the mass times the change in velocity. Before it is spawned a body has no mass, so set its
+// Velocity instead.
 func (b *Body) ApplyImpulse(impulse, at fixed.Vec) {
 	if b.kind != DynamicKind {
 		return

@@ -16,11 +16,12 @@ type newcomer struct {
 	closing  int64
 }
 
-// A meeting is two shapes that are near enough for a contact.
+// A meeting is two shapes that are near enough for a contact, or two balls that may come to be.
 type meeting struct {
-	a, b     *collider
-	pair     broad.Pair
-	manifold geom.Manifold
+	a, b        *collider
+	pair        broad.Pair
+	near, hasty bool
+	manifold    geom.Manifold // if they are near
 }
 
 // gatherContacts finds the contacts of the bodies that are awake, in order, and hands them
@@ -46,7 +47,11 @@ func (st *step) meet(pairs []broad.Pair) []meeting {
 	for _, pair := range pairs {
 		i, j := pair.IDs()
 		a, b, m := shapes[i], shapes[j], &st.meetings[count]
-		if a.box.Overlaps(b.box) && m.manifold.Collide(&a.world, &b.world) {
+		if !a.outlook.Overlaps(b.outlook) {
+			continue
+		}
+		m.hasty = (a.hasty || b.hasty) && a.ball() && b.ball()
+		if m.near = m.manifold.Collide(&a.world, &b.world); m.near || m.hasty {
 			m.a, m.b, m.pair = a, b, pair
 			count++
 		}
@@ -64,6 +69,11 @@ func (st *step) matchContacts(meetings []meeting, old []contact) []contact {
 		var was *contact
 		if len(old) > 0 && old[0].shapeA == a.entity && old[0].shapeB == b.entity && (old[0].status == sensing) == (a.sensor || b.sensor) {
 			was = &old[0]
+		}
+		if meeting := &meetings[i]; meeting.hasty && (was == nil || was.status == nearing || !meeting.near) {
+			if !st.foresee(a, b, m, meeting.near) {
+				continue
+			}
 		}
 		goesOn := was != nil && !a.special && !b.special && !a.body.jointed && st.allow == nil
 		if !goesOn && !st.admits(a, b, m, was != nil) || len(st.rows) == maxContacts {
@@ -92,7 +102,7 @@ func (st *step) admits(a, b *collider, m *geom.Manifold, already bool) bool {
 	closing := -velocity.Along(m.Normal)
 	if !already {
 		// What is deeper in a one-way shape than one step could take it came from another side.
-		if (a.shape.OneWay || b.shape.OneWay) && -gap > 2*geom.Slop+max(closing, 0)/int64(st.f.TickRate()) {
+		if (a.shape.OneWay || b.shape.OneWay) && -gap > 2*geom.Slop+max(closing, 0)/st.tickRate {
 			return false
 		}
 		if (a.body.kind != DynamicKind || b.body.kind != DynamicKind) && m.Grazes(st.coreVelocity(a, b, m)) {
@@ -117,7 +127,7 @@ func pairOf(a, b *record) broad.Pair {
 
 func (st *step) relativeVelocity(a, b *collider, m *geom.Manifold) geom.Vec {
 	at := m.Points[m.Deepest()].At
-	return st.solver.Velocity(&b.body.Body, at).Sub(st.solver.Velocity(&a.body.Body, at))
+	return st.solver.Velocity(&b.body.Body, at.Sub(m.Ahead)).Sub(st.solver.Velocity(&a.body.Body, at))
 }
 
 // coreVelocity is like relativeVelocity for the points that rounded shapes are drawn around. A ball
@@ -154,6 +164,10 @@ func (st *step) addContact(a, b *collider, m *geom.Manifold, was *contact) {
 		return
 	}
 	surface := solver.Surface{Friction: a.grip.Times(b.grip), Restitution: max(a.restitution, b.restitution), Speed: a.surfaceSpeed + b.surfaceSpeed}
+	if surface.Speed != 0 { // however slow a belt is, it is to go on carrying
+		st.keepAwake(a.body)
+		st.keepAwake(b.body)
+	}
 	st.solver.AddContact(&a.body.Body, &b.body.Body, m, surface, &row.impulses)
 }
 
@@ -167,7 +181,9 @@ func (st *step) announceContacts() {
 	for i := range st.newcomers {
 		n := &st.newcomers[i]
 		row := &st.rows[n.row]
-		if row.impulses.Total == 0 && n.manifold.Points[n.manifold.Deepest()].Gap > 0 {
+		// Solid shapes that overlap as they leave each other have not met.
+		leaving := n.closing < -sleepSpeed && !n.a.sensor && !n.b.sensor
+		if row.impulses.Total == 0 && (leaving || n.manifold.Points[n.manifold.Deepest()].Gap > 0) {
 			continue
 		}
 		c := describe(n.a, n.b, &n.manifold, n.closing)

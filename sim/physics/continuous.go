@@ -142,11 +142,23 @@ func (st *step) fly(r *record, whole geom.Path, bullet bool, fastest int64) {
 	if path != whole {
 		st.wake(st.f, r)
 		st.forget(r)
-		st.shift(r, st.bodies.Mut(st.f, r.entity), path.By.Sub(whole.By).Metres(), path.Turn.Sub(whole.Turn))
+		b, back := st.bodies.Mut(st.f, r.entity), path.By.Sub(whole.By).Metres()
+		b.climb(product(st.Gravity(st.f), b.GravityScale), back)
+		st.shift(r, b, back, path.Turn.Sub(whole.Turn))
 		r.travel = path.By
 	}
 	if sensors {
 		st.passages = append(st.passages, passage{r, path})
+	}
+}
+
+// climb takes from a body that is moved back the speed that it gained by falling that far. Otherwise
+// each bounce would be higher than the last.
+func (b *Body) climb(gravity, by fixed.Vec) {
+	gained := solver.Product(gravity.X, by.X).Add(solver.Product(gravity.Y, by.Y))
+	if squared := b.Velocity.LenSq(); gained.Sign() < 0 && squared.Sign() > 0 {
+		left := squared.Add(gained.Max(squared.Neg()).MulInt(2)).Max(squared.DivInt(4))
+		b.Velocity = b.Velocity.Scale(left.Div(squared).Sqrt())
 	}
 }
 

@@ -53,5 +53,5 @@ func Example() {
 	for e, ball := range balls.All(world) {
 		fmt.Printf("%d bounces, height %.2f, awake: %v\n", ball.Bounces, space.Position(world, e).Y.Float64(), space.Awake(world, e))
 	}
-	// Output: 5 bounces, height 0.50, awake: false
+	// Output: 6 bounces, height 0.50, awake: false
 }

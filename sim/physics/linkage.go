@@ -127,8 +127,8 @@ func (st *step) finishJoints() {
 		j := st.joints.Mut(st.f, e)
 		j.position = st.solver.Position(i, j.layout().free)
 		if running := st.solver.Report(i, &j.impulses, &j.load); running {
-			st.keepAwake(j.a)
-			st.keepAwake(j.b)
+			st.keepAwake(st.sc.jointEnd(j.a))
+			st.keepAwake(st.sc.jointEnd(j.b))
 		}
 		if j.kind == ratchet && !j.ratio.IsZero() {
 			j.click()
@@ -146,12 +146,5 @@ func (j *Joint) click() {
 		j.Limit.Min = j.Limit.Min.Max(tooth)
 	} else {
 		j.Limit.Max = j.Limit.Max.Min(tooth)
-	}
-}
-
-// keepAwake stops a slow motor's body from being taken for one at rest.
-func (st *step) keepAwake(e sim.Entity) {
-	if r := st.sc.jointEnd(e); r.kind == DynamicKind {
-		st.movers[r.mover].state.idle = 0
 	}
 }

@@ -18,6 +18,8 @@ type Mass struct {
 	Center fixed.Vec
 	// Gyration is the radius of gyration, in metres: the moment of inertia is Amount times
 	// its square. It is 0.71 of a disc's radius, and 0.41 of a square's side.
+	//
+	// If it and Center are given as zero, both come from the shapes that the body has then.
 	Gyration fixed.Num
 }
 
@@ -50,6 +52,9 @@ func (b *Body) weigh(parts []*part) error {
 	if b.kind == DynamicKind {
 		if !b.ownMass {
 			mass = massOf(parts)
+		} else if mass.Gyration.IsZero() && mass.Center.IsZero() {
+			shaped := massOf(parts)
+			mass.Center, mass.Gyration = shaped.Center, shaped.Gyration
 		}
 		if err := mass.check(); err != nil {
 			return err

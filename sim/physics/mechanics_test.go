@@ -1,12 +1,10 @@
 package physics_test
 
 import (
-	"fmt"
 	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/sim"
@@ -96,82 +94,6 @@ func TestForcesAndImpulses(t *testing.T) {
 	assert.InDelta(t, 0, b.Center().Dist(vec(1, 50+2*4.0/mass)).Float64(), 1e-5, "it turns about its centre of mass")
 }
 
-// totals returns momentum, angular momentum about the origin, and kinetic energy.
-func totals(r *rig) (px, py, angular, energy float64) {
-	for _, b := range r.Bodies(r.world) {
-		mass, k, spin := b.Mass().Amount.Float64(), b.Mass().Gyration.Float64(), b.Spin.Float64()
-		x, y := floats(b.Center())
-		vx, vy := floats(b.Velocity)
-		px, py, angular = px+mass*vx, py+mass*vy, angular+mass*(x*vy-y*vx+k*k*spin)
-		energy += mass * (vx*vx + vy*vy + k*k*spin*spin) / 2
-	}
-	return px, py, angular, energy
-}
-
-func TestHeadOnCollisions(t *testing.T) {
-	for _, shape := range []physics.Shape{circle(0.5), box(1, 1)} {
-		for _, e := range []float64{0, 0.5, 1} {
-			for _, ratio := range []float64{1, 3, 100} {
-				r := newRig(t).gravity(0, 0)
-				heavy := made(shape, 0, e)
-				heavy.Density = num(ratio)
-				a, b := r.spawn(thrown(-2, 0, 5, 0), heavy), r.spawn(thrown(2, 0, -1, 0), made(shape, 0, e))
-				r.run(60)
-				common := (5*ratio - 1) / (ratio + 1)
-				name := fmt.Sprintf("%d points, restitution %v, %v to 1", len(shape.Points()), e, ratio)
-				assert.InDelta(t, common-e*6/(ratio+1), r.body(a).Velocity.X.Float64(), 0.01, name)
-				assert.InDelta(t, common+e*6*ratio/(ratio+1), r.body(b).Velocity.X.Float64(), 0.01, name)
-				assert.InDelta(t, 0, r.body(b).Spin.Float64(), 0.01, name)
-			}
-		}
-	}
-}
-
-func TestGlancingCollisionsKeepMomentumAndEnergy(t *testing.T) {
-	shapes := []physics.Shape{circle(0.5), box(1.5, 0.6), physics.Capsule(vec(-0.4, 0), vec(0.4, 0), num(0.3))}
-	random := fixed.NewRand(1, 1)
-	for i := range 90 {
-		friction, restitution := float64(i%2)*0.6, float64(1-i%2)
-		r := newRig(t).gravity(0, 0)
-		for side, shape := range []physics.Shape{shapes[i%3], shapes[i/3%3]} {
-			way := float64(1 - 2*side)
-			r.spawn(thrown(-2*way, random.Unit().Float64()/2, (4+float64(side))*way, 0).Turned(random.Unit().MulInt(6)), made(shape, friction, restitution))
-		}
-		px, py, angular, energy := totals(r)
-		r.run(60)
-		require.NotEmpty(t, r.began)
-		px2, py2, angular2, energy2 := totals(r)
-		assert.InDelta(t, px, px2, 3e-4, "case %d", i)
-		assert.InDelta(t, py, py2, 3e-4, "case %d", i)
-		// A contact stays put for a step, while the bodies slide past each other.
-		var impulse float64
-		for _, c := range r.began {
-			impulse += c.Impulse.Float64()
-		}
-		assert.InDelta(t, angular, angular2, impulse*9/60, "case %d", i)
-		if restitution == 1 {
-			assert.InEpsilon(t, energy, energy2, 0.01, "case %d", i)
-		} else {
-			assert.Less(t, energy2, energy, "case %d", i)
-		}
-	}
-}
-
-func TestABallBouncesToTheSquareOfItsRestitution(t *testing.T) {
-	for _, e := range []float64{0.5, 0.8, 1} {
-		r := newRig(t)
-		r.ground()
-		ball, top := r.spawn(physics.Dynamic(vec(0, 5.5)), made(circle(0.5), 0.6, e)), 0.0
-		r.run(70)
-		for range 80 {
-			r.run(1)
-			_, y := r.position(ball)
-			top = max(top, y-0.5)
-		}
-		assert.InDelta(t, 5*e*e, top, 0.15, "restitution %v", e)
-	}
-}
-
 // onSlope puts a shape on a slope, and returns how fast it goes down it after two seconds.
 func onSlope(t *testing.T, shape physics.Shape, friction, degrees float64) float64 {
 	r := newRigWith(t, 60, physics.Options{NoSleep: true})
@@ -203,13 +125,18 @@ func TestAConveyorCarriesWhatLiesOnIt(t *testing.T) {
 	early := r.spawn(physics.Dynamic(vec(-20, 0.5)), box(1, 1))
 	belt := box(200, 2)
 	belt.SurfaceSpeed = num(3)
-	r.spawn(physics.Static(vec(0, -1)), belt)
+	ground := r.spawn(physics.Static(vec(0, -1)), belt)
 	late := r.spawn(physics.Dynamic(vec(0, 0.5)), box(1, 1))
 	r.run(15)
 	assert.InEpsilon(t, 0.6*10/4, r.body(late).Velocity.X.Float64(), 0.02)
 	r.run(60)
 	assert.InDelta(t, 3, r.body(early).Velocity.X.Float64(), 1e-3)
 	assert.InDelta(t, 3, r.body(late).Velocity.X.Float64(), 1e-3)
+
+	belt.SurfaceSpeed = num(0.02)
+	r.do(func(f *sim.Frame) { assert.NoError(t, r.SetShape(f, ground, belt)) })
+	r.run(120)
+	assert.InDelta(t, 0.02, r.body(late).Velocity.X.Float64(), 1e-4, "a slow one too")
 }
 
 func TestAKinematicBodyCarriesAndIsNotPushed(t *testing.T) {

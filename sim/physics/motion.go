@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"fmt"
+
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/sim/physics/internal/geom"
 	"github.com/retick/retick/sim/physics/internal/solver"
@@ -26,12 +28,16 @@ func (st *step) gatherBodies() {
 			if !r.awake {
 				continue // only in a damaged state
 			}
+			if b.position != r.position || b.mass.Amount != r.mass.Amount {
+				panic(fmt.Sprintf("physics: body %v has been assigned as a whole: set its fields, or use Teleport, SetKind or SetMass", r.entity))
+			}
 			r.mover, r.jointed = int32(len(st.movers)), false
 			r.moving = r.kind == DynamicKind || !b.Velocity.IsZero() || !b.Spin.IsZero()
 			st.movers = append(st.movers, mover{record: r, state: b})
 
 			motion, push := st.solver.AddBody(&r.Body, r.maxTurn)
 			st.setMotion(motion, b, r)
+			st.lookAhead(r, motion)
 			if r.kind == DynamicKind {
 				if *push = fall; b.GravityScale != fixed.One() || !b.Force.IsZero() || !b.Torque.IsZero() || !b.Damping.IsZero() {
 					*push = st.forcedPush(b, r, gravity)
@@ -138,7 +144,7 @@ func (st *step) moveDynamic(r *record, b *Body) (still bool) {
 		st.flights = append(st.flights, flight{r.mover, geom.Path{Pivot: r.pivot, From: from, By: r.travel, Angle: angle, Turn: turned}})
 	}
 	// Its travel has the push out of overlaps, which its velocity has not.
-	return swept*int64(st.f.TickRate()) < sleepSpeed && geom.Point(b.Velocity).Span() < sleepSpeed
+	return swept*st.tickRate < sleepSpeed && geom.Point(b.Velocity).Span() < sleepSpeed
 }
 
 // shift moves a body's centre and turns it about that. At the edge of the world it stops.

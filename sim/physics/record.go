@@ -30,7 +30,7 @@ type record struct {
 	turning  fixed.Num // and one over that
 	rim      fixed.Num // its reach
 	maxTurn  int32
-	round    uint32
+	surveyed uint32
 
 	// It was made from these.
 	position fixed.Vec
@@ -71,23 +71,25 @@ func (r *record) setPose(position fixed.Vec, angle fixed.Num) {
 
 // A collider is a shape in the scene. What every step reads comes first.
 type collider struct {
-	box    broad.Box
-	body   *record
-	next   *collider // of the same body, in no order
-	entity sim.Entity
+	outlook broad.Box // its box, or for a hasty ball all that this will cover in the step
+	body    *record
+	next    *collider // of the same body, in no order
+	entity  sim.Entity
 
 	grip         solver.Coefficient // the root of its friction
 	restitution  solver.Coefficient
 	surfaceSpeed int32
+	round, hasty bool
 	sensor       bool
 	special      bool // it is a sensor, or one-way
 
+	box   broad.Box
 	inner int64 // half its thickness
 	world geom.Hull
 
 	part
 	previous *collider
-	round    uint32
+	surveyed uint32
 }
 
 func (c *collider) set(e sim.Entity, r *record, p *part) {
@@ -95,6 +97,7 @@ func (c *collider) set(e sim.Entity, r *record, p *part) {
 	s := &p.shape
 	c.grip, c.restitution = solver.CoefficientOf(s.Friction.Sqrt()), solver.CoefficientOf(s.Restitution)
 	c.surfaceSpeed, c.sensor, c.special = int32(geom.Length(s.SurfaceSpeed)), s.Sensor, s.Sensor || s.OneWay
+	c.round = p.local.Round() && !c.special
 	c.inner = max(p.local.Thickness(), minThickness) / 2
 	if !r.oriented && (!p.local.Round() || s.OneWay) {
 		r.oriented = true
@@ -103,6 +106,13 @@ func (c *collider) set(e sim.Entity, r *record, p *part) {
 }
 
 func (c *collider) id() int32 { return int32(c.entity.Index()) }
+
+func (c *collider) class() broad.Class {
+	if c.sensor || c.body.kind != DynamicKind {
+		return broad.Scenery
+	}
+	return broad.Debris
+}
 
 func (c *collider) alive(v sim.View) bool { return v.Alive(c.entity) && v.Alive(c.body.entity) }
 

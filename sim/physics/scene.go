@@ -152,11 +152,8 @@ func (sc *scene) dropShape(c *collider) {
 func (sc *scene) place(c *collider, lastMove geom.Vec) {
 	c.world.Place(&c.local, c.body.origin, c.body.rotation)
 	c.box = boxAround(&c.world)
-	class := broad.Debris
-	if c.sensor || c.body.kind != DynamicKind {
-		class = broad.Scenery
-	}
-	sc.index.Set(c.id(), class, c.box, lastMove)
+	c.outlook, c.hasty = c.box, false
+	sc.index.Set(c.id(), c.class(), c.box, lastMove)
 }
 
 func (sc *scene) placeShapes(r *record, lastMove geom.Vec) {

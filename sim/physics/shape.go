@@ -17,7 +17,8 @@ type Shape struct {
 	// two shapes'.
 	Friction fixed.Num
 	// Restitution is the share of its speed that a bounce gives back: 0 by default. A
-	// contact has the greater of its two shapes'. Nothing bounces below 1 m/s.
+	// contact has the greater of its two shapes'. A bounce that gravity would undo in a tenth
+	// of a second is left out, as is one below 5 cm/s.
 	Restitution fixed.Num
 	// SurfaceSpeed makes a conveyor belt. It runs clockwise round the shape, so the top
 	// of one with a positive speed carries things to the right.
@@ -56,7 +57,7 @@ func Circle(radius fixed.Num) Shape { return Polygon(fixed.Vec{}).Rounded(radius
 
 // Box returns a rectangle about the origin.
 func Box(width, height fixed.Num) Shape {
-	x, y := width.DivInt(2), height.DivInt(2)
+	x, y := width.Max(fixed.Num{}).DivInt(2), height.Max(fixed.Num{}).DivInt(2)
 	return Polygon(fixed.Vec{X: x.Neg(), Y: y.Neg()}, fixed.Vec{X: x, Y: y.Neg()}, fixed.Vec{X: x, Y: y}, fixed.Vec{X: x.Neg(), Y: y})
 }
 

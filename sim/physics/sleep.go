@@ -76,6 +76,13 @@ func (st *step) bind(a, b *record) bool {
 	return a.moving && a.kind == DynamicKind || b.moving && b.kind == DynamicKind
 }
 
+// keepAwake stops a body that a slow motor or belt drives from being taken for one at rest.
+func (st *step) keepAwake(r *record) {
+	if r.kind == DynamicKind {
+		st.movers[r.mover].state.idle = 0
+	}
+}
+
 // rouse wakes the islands of the bodies that have been woken, and brings back their contacts.
 func (st *step) rouse() {
 	if !st.globals.Get(st.f).stirred {

@@ -16,6 +16,7 @@ type step struct {
 	allow  func(sim.View, Contact) bool
 	solver solver.Solver
 
+	tickRate int64
 	substeps int
 	substep  fixed.Num // in seconds
 
@@ -57,7 +58,7 @@ func (s *Space) step(f *sim.Frame, allow func(sim.View, Contact) bool) {
 	if st.substeps = s.options.Substeps; st.substeps == 0 {
 		st.substeps = min((substepsSecond+f.TickRate()-1)/f.TickRate(), maxSubsteps)
 	}
-	st.substep = fixed.Ratio(1, st.substeps*f.TickRate())
+	st.tickRate, st.substep = int64(f.TickRate()), fixed.Ratio(1, st.substeps*f.TickRate())
 
 	st.audit()
 	st.loadContacts()

@@ -25,13 +25,13 @@ func (s *Space) surveyBodies(v sim.View, sc *scene) {
 		for i := range run.A {
 			e := run.Entity(i)
 			r := sc.setBody(e, &run.A[i], s.awake.Has(v, e))
-			if r.round = sc.round; r.displaced {
+			if r.surveyed = sc.round; r.displaced {
 				sc.placeShapes(r, r.travel)
 			}
 		}
 	}
 	sc.bodies.each(stale, func(r *record) {
-		if r.round != sc.round {
+		if r.surveyed != sc.round {
 			sc.dropBody(r)
 		}
 	})
@@ -44,12 +44,12 @@ func (s *Space) surveyShapes(v sim.View, sc *scene, stale func(index int) bool) 
 		}
 		for i := range run.A {
 			if c := sc.keepShape(run.Entity(i), &run.A[i]); c != nil {
-				c.round = sc.round
+				c.surveyed = sc.round
 			}
 		}
 	}
 	sc.shapes.each(stale, func(c *collider) {
-		if c.round != sc.round {
+		if c.surveyed != sc.round {
 			sc.dropShape(c)
 		}
 	})

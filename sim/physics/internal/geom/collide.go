@@ -9,6 +9,8 @@ type Manifold struct {
 	// Rounding is the sum of the radii, if a rounded hull meets a polygon's or a
 	// segment's corner. Otherwise it is 0.
 	Rounding int64
+	// Ahead is how far the second hull has yet to go, as seen from the first, to where the points are.
+	Ahead Vec
 }
 
 // A Touch is a point midway between two surfaces, and the gap between them.
@@ -33,7 +35,7 @@ func (m *Manifold) Middle() Vec {
 
 // Collide reports whether a and b are within Margin of each other, and if so fills in m.
 func (m *Manifold) Collide(a, b *Hull) bool {
-	m.Rounding = 0
+	m.Rounding, m.Ahead = 0, Vec{}
 	switch {
 	case a.Count|b.Count == 1:
 		return m.corners(a.Corners[0].At, b.Corners[0].At, a.Radius, b.Radius)

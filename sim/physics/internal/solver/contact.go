@@ -74,7 +74,7 @@ func (s *Solver) AddContact(a, b *Body, m *geom.Manifold, surface Surface, impul
 	}
 
 	p := &m.Points[0]
-	armA, armB := p.At.Sub(a.Center), p.At.Sub(b.Center)
+	armA, armB := p.At.Sub(a.Center), p.At.Sub(b.Center).Sub(m.Ahead)
 	c.first.lever[l] = ends{int32(geom.Round(armA.Cross(normal))), int32(geom.Round(armB.Cross(normal)))}
 	c.first.state[l].gap, c.first.load[l].impulse = s.gap(p), impulses.Normal[0]
 	c.rub.lever[l] = ends{int32(armA.Along(normal)), int32(armB.Along(normal))}
@@ -89,7 +89,7 @@ func (s *Solver) AddContact(a, b *Body, m *geom.Manifold, surface Surface, impul
 		c.rub.lever[l].b += along
 	}
 	if surface.Restitution > 0 {
-		s.bounces = append(s.bounces, bounce{group: g, batch: int(index), lane: int(l), restitution: surface.Restitution})
+		s.bounces = append(s.bounces, bounce{group: g, index: int(index), lane: int(l), restitution: surface.Restitution})
 	}
 }
 
@@ -100,6 +100,9 @@ func narrow(n int64) int32 {
 }
 
 func (s *Solver) gap(p *geom.Touch) int32 { return int32(max(p.Gap*s.rate, -maxGap)) }
+
+// MaxGap returns the widest gap that a contact can have.
+func (s *Solver) MaxGap() int64 { return maxGap / s.rate }
 
 // report gives each contact its impulses.
 func (g *group) report() {

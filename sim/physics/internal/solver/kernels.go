@@ -22,10 +22,13 @@ func accelerate(motions, pushes []Motion) {
 // move bounds the motions, and copies them.
 func move(motions, limits, moved []Motion) {
 	for i := range limits[:len(motions)] {
-		m, most := &motions[i], &limits[i]
-		m.X, m.Y, m.Turn = within(m.X, most.X), within(m.Y, most.Y), within(m.Turn, most.Turn)
+		motions[i].bound(&limits[i])
 	}
 	copy(moved, motions)
+}
+
+func (m *Motion) bound(most *Motion) {
+	m.X, m.Y, m.Turn = within(m.X, most.X), within(m.Y, most.Y), within(m.Turn, most.Turn)
 }
 
 func within(n, most int32) int32 { return max(min(n, most), -most) }

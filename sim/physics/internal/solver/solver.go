@@ -166,6 +166,7 @@ func (s *Solver) Solve() {
 	s.joints.start()
 
 	for substep := range s.substeps {
+		s.bounce()
 		k.accelerate(s.motions, s.pushes)
 		for _, g := range s.busy {
 			k.warm(g.batches, g.seconds, s.motions)
@@ -185,7 +186,6 @@ func (s *Solver) Solve() {
 			k.relax(g.batches, g.seconds, s.motions, moved)
 		}
 	}
-	s.bounce()
 	for _, g := range s.busy {
 		g.report()
 	}
