@@ -12,6 +12,10 @@ import (
 // the way. It is plain data: keep it in a component, and start from NewCharacter.
 //
 // Up is against gravity. Without gravity, as in a game seen from above, everything is a wall.
+//
+// A character has a Contact with each dynamic body that it bumps, pushes or stands on, for as long
+// as it keeps up with that. The Impulse leaves out its own push. It has no contacts with solid static
+// or kinematic bodies, other characters among them: read Ground, Wall and Ceiling instead.
 type Character struct {
 	// Velocity is in metres a second. Set it to walk and to jump. Move adds gravity, times the
 	// body's GravityScale, and takes away what runs into something. On the ground it is
@@ -24,6 +28,9 @@ type Character struct {
 	StepHeight fixed.Num
 	// Strength is the force with which it pushes dynamic bodies, in newtons. At 0 they are walls.
 	Strength fixed.Num
+	// Mass is in kilograms. A jump shares its momentum with a dynamic body overhead, so one of
+	// the same mass halves its speed. At 0 any body stops a jump.
+	Mass fixed.Num
 
 	// Ground is the body that it stands on, GroundShape the shape, and Normal points out of
 	// that. All are zero in the air.
@@ -45,9 +52,13 @@ type Character struct {
 }
 
 // NewCharacter returns a character that suits a person: it walks up slopes of 50° and steps of
-// 0.3 m, and pushes with 50 N, which is enough for a crate of 8 kg.
+// 0.3 m, and pushes with 50 N, which is enough for a crate of 8 kg. Its mass is 20 kg, in
+// keeping with that.
 func NewCharacter() Character {
-	return Character{MaxSlope: fixed.Pi().MulInt(50).DivInt(180), StepHeight: fixed.Ratio(3, 10), Strength: fixed.Int(50)}
+	return Character{
+		MaxSlope: fixed.Pi().MulInt(50).DivInt(180), StepHeight: fixed.Ratio(3, 10),
+		Strength: fixed.Int(50), Mass: fixed.Int(20),
+	}
 }
 
 var (
@@ -61,6 +72,9 @@ var (
 // The body must be kinematic, with one solid shape and any sensors. Move gives it the velocity
 // that takes it where it should go, and Step moves it and stops it again. If Move returns an
 // error, it has changed nothing.
+//
+// Step reports the dynamic bodies that it met in Began and Ended. Static and kinematic ones appear
+// only in the character's Ground, Wall and Ceiling.
 func (s *Space) Move(f *sim.Frame, e sim.Entity, c *Character) error {
 	sc := s.scene.Get(f)
 	r := sc.liveBody(f, e)
@@ -134,6 +148,10 @@ type walker struct {
 	at       geom.Vec // how far it has got
 	velocity geom.Vec
 	spent    geom.Vec // the part of its own move that it made to keep ahead of something
+	carried  geom.Vec // the velocity of the ground that it set out from
+	pull     int64    // the speed that gravity takes in a step
+
+	lastWall, lastCeiling sim.Entity // of the move before
 
 	up, right  geom.Vec
 	level      int64 // the least that the normal of ground has of up
@@ -159,7 +177,9 @@ func (w *walker) begin(s *Space, f *sim.Frame, self *collider, c *Character, gra
 	// A slope of just the limit must not come and go with rounding.
 	w.level = geom.Rotation(slopes.clamp(c.MaxSlope)).X - geom.One>>12
 	w.stepHeight = geom.Length(stepHeights.clamp(c.StepHeight))
-	w.velocity = geom.Point(boundedVelocity(boundedVelocity(c.Velocity).Add(product(gravity, gravityScale).Scale(f.Dt()))))
+	fall := product(gravity, gravityScale).Scale(f.Dt())
+	w.velocity = geom.Point(boundedVelocity(boundedVelocity(c.Velocity).Add(fall)))
+	w.pull = max(-geom.Point(boundedVelocity(fall)).Along(w.up), 0)
 }
 
 // perStep returns how far a velocity goes in a step.
@@ -173,13 +193,15 @@ func (w *walker) stride() geom.Vec { return w.perStep(w.velocity).Sub(w.spent) }
 // move lets the world take its step first, and then the character.
 func (w *walker) move() {
 	stood := w.OnGround
+	w.lastWall, w.lastCeiling = w.Wall, w.Ceiling
 	w.Wall, w.Ceiling, w.WallNormal = sim.Entity{}, sim.Entity{}, fixed.Vec{}
 	w.gather()
 	w.escape()
 	if stood {
 		w.land(w.stepHeight + 2*skin)
 	}
-	carried := w.ride()
+	w.carried = w.ride()
+	w.allowForRebounds()
 
 	leaving := w.velocity.Along(w.up) > 0
 	if w.Drop && w.ground.found() && w.ground.shape.OneWay {
@@ -196,11 +218,15 @@ func (w *walker) move() {
 	} else {
 		w.fall()
 	}
+	if w.ground.found() {
+		w.encounter(w.ground)
+	}
+	w.noteNeighbours()
 
 	// Its velocity is relative to the ground only while it is on that.
 	switch {
 	case stood && !w.ground.found():
-		w.velocity = w.velocity.Add(carried)
+		w.velocity = w.velocity.Add(w.carried)
 	case !stood && w.ground.found():
 		w.velocity = w.velocity.Sub(w.groundVelocity())
 	}

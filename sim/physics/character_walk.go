@@ -3,9 +3,7 @@ package physics
 import (
 	"cmp"
 
-	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/sim/physics/internal/geom"
-	"github.com/retick/retick/sim/physics/internal/solver"
 )
 
 // land puts the character on the ground if there is some within a depth, and reports whether there is.
@@ -54,6 +52,7 @@ func (w *walker) walk(whole int64) {
 		switch left = rest.Along(w.right); {
 		case w.walkable(hit.normal):
 			w.ground, normal = hit, hit.normal
+			w.encounter(hit)
 		case climb != 0 && hit.normal.Along(w.right)*left >= 0:
 			normal = w.up // the slope has ended, under a roof
 		case left != 0:
@@ -106,6 +105,7 @@ func (w *walker) fall() {
 	w.slide(by, func(hit touch) bool {
 		if stand := hit; (!rising || w.walkable(hit.normal)) && w.footing(&stand) {
 			w.ground = stand
+			w.encounter(stand)
 			return false
 		}
 		w.bump(hit, w.deflect(w.velocity, hit.normal))
@@ -143,21 +143,7 @@ func (w *walker) bump(hit touch, left geom.Vec) {
 	} else {
 		w.Wall, w.WallNormal = hit.body.entity, hit.normal.Normal()
 	}
+	w.encounter(hit)
 	direction, lost := w.velocity.Sub(left).Unit()
-	w.velocity = left.Add(direction.Times(w.push(hit.body, direction, min(w.velocity.Along(direction), lost))))
-}
-
-// push strikes a dynamic body toward a speed in a direction, as hard as the character can, and
-// returns the speed at which that can follow it.
-func (w *walker) push(r *record, direction geom.Vec, speed int64) int64 {
-	if r.kind != DynamicKind || w.Strength.Sign() <= 0 || speed <= 0 {
-		return 0
-	}
-	b := w.space.Edit(w.f, r.entity)
-	velocity := boundedVelocity(b.Velocity)
-	had := geom.Point(velocity).Along(direction)
-	most := solver.Quotient(w.Strength.Mul(w.f.Dt()), fixed.FromRaw(r.Mass))
-	gain := min(max(speed-had, 0), geom.Length(most))
-	b.Velocity = velocity.Add(direction.Times(gain).Metres())
-	return min(max(had+gain, 0), speed)
+	w.velocity = left.Add(direction.Times(w.push(hit, direction, min(w.velocity.Along(direction), lost))))
 }

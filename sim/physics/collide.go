@@ -183,7 +183,7 @@ func (st *step) announceContacts() {
 		row := &st.rows[n.row]
 		// Solid shapes that overlap as they leave each other have not met.
 		leaving := n.closing < -sleepSpeed && !n.a.sensor && !n.b.sensor
-		if row.impulses.Total == 0 && (leaving || n.manifold.Points[n.manifold.Deepest()].Gap > 0) {
+		if row.status == nearing && row.impulses.Total == 0 && (leaving || n.manifold.Points[n.manifold.Deepest()].Gap > 0) {
 			continue
 		}
 		c := describe(n.a, n.b, &n.manifold, n.closing)

@@ -137,7 +137,7 @@ func TestADamagedFairgroundGoesOn(t *testing.T) {
 			}
 			played++
 			c := &twin.Character
-			*[]*fixed.Num{&twin.pace, &c.Velocity.Y, &c.MaxSlope, &c.StepHeight, &c.Strength}[d.IntN(5)] = fixed.FromRaw(int64(d.Uint64()) >> d.IntN(40))
+			*[]*fixed.Num{&twin.pace, &c.Velocity.Y, &c.MaxSlope, &c.StepHeight, &c.Strength, &c.Mass}[d.IntN(6)] = fixed.FromRaw(int64(d.Uint64()) >> d.IntN(40))
 			require.NotPanics(t, func() {
 				twin.run(4)
 				twin.askEverything(nil, vecOf(d.point(9)), vecOf(d.point(9)), circle(1))

@@ -39,6 +39,7 @@ type Space struct {
 	began, ended sim.ScratchHandle[Contact]
 	broken       sim.ScratchHandle[Breakage]
 	walked       sim.ScratchHandle[sim.Entity] // by Move, for the next Step
+	encounters   sim.ScratchHandle[encounter]  // likewise
 }
 
 type globals struct {
@@ -71,7 +72,7 @@ func New(r *sim.Rules, options Options) *Space {
 
 	s.scene = sim.Cache(r, s.survey)
 	s.began, s.ended, s.broken = sim.Scratch[Contact](r), sim.Scratch[Contact](r), sim.Scratch[Breakage](r)
-	s.walked = sim.Scratch[sim.Entity](r)
+	s.walked, s.encounters = sim.Scratch[sim.Entity](r), sim.Scratch[encounter](r)
 	return s
 }
 

@@ -72,6 +72,7 @@ func (s *Space) step(f *sim.Frame, allow func(sim.View, Contact) bool) {
 	}
 
 	st.solver.Solve()
+	st.admitEncounters()
 	st.announceContacts()
 	st.finishJoints()
 	drowsy := st.moveBodies()
