@@ -8,14 +8,6 @@ import (
 	"github.com/retick/retick/sim/physics/internal/solver"
 )
 
-// A newcomer is a contact that has not begun yet, and may in this step.
-type newcomer struct {
-	row      int
-	a, b     *collider
-	manifold geom.Manifold
-	closing  int64
-}
-
 // A meeting is two shapes that are near enough for a contact, or two balls that may come to be.
 type meeting struct {
 	a, b        *collider
@@ -70,10 +62,9 @@ func (st *step) matchContacts(meetings []meeting, old []contact) []contact {
 		if len(old) > 0 && old[0].shapeA == a.entity && old[0].shapeB == b.entity && (old[0].status == sensing) == (a.sensor || b.sensor) {
 			was = &old[0]
 		}
-		if meeting := &meetings[i]; meeting.hasty && (was == nil || was.status == nearing || !meeting.near) {
-			if !st.foresee(a, b, m, meeting.near) {
-				continue
-			}
+		near := meetings[i].near
+		if meetings[i].hasty && (was == nil || was.status == nearing || !near) && !st.foresee(a, b, m, near) {
+			continue
 		}
 		goesOn := was != nil && !a.special && !b.special && !a.body.jointed && st.allow == nil
 		if !goesOn && !st.admits(a, b, m, was != nil) || len(st.rows) == maxContacts {
@@ -85,66 +76,6 @@ func (st *step) matchContacts(meetings []meeting, old []contact) []contact {
 		st.addContact(a, b, m, was)
 	}
 	return old
-}
-
-// admits reports whether two shapes that are near enough are in contact.
-func (st *step) admits(a, b *collider, m *geom.Manifold, already bool) bool {
-	gap := m.Points[m.Deepest()].Gap
-	switch {
-	case st.keptApart(a.body, b.body):
-		return false
-	case a.sensor || b.sensor:
-		return gap <= 0
-	case !a.faces(m.Normal) || !b.faces(m.Normal.Neg()):
-		return false
-	}
-	velocity := st.relativeVelocity(a, b, m)
-	closing := -velocity.Along(m.Normal)
-	if !already {
-		// What is deeper in a one-way shape than one step could take it came from another side.
-		if (a.shape.OneWay || b.shape.OneWay) && -gap > 2*geom.Slop+max(closing, 0)/st.tickRate {
-			return false
-		}
-		if (a.body.kind != DynamicKind || b.body.kind != DynamicKind) && m.Grazes(st.coreVelocity(a, b, m)) {
-			return false
-		}
-	}
-	return st.allow == nil || st.allow(st.f, describe(a, b, m, closing))
-}
-
-func (st *step) keptApart(a, b *record) bool {
-	if !a.jointed || !b.jointed {
-		return false
-	}
-	_, found := slices.BinarySearch(st.apart, pairOf(a, b))
-	return found
-}
-
-func pairOf(a, b *record) broad.Pair {
-	i, j := int32(a.entity.Index()), int32(b.entity.Index())
-	return broad.PairOf(min(i, j), max(i, j))
-}
-
-func (st *step) relativeVelocity(a, b *collider, m *geom.Manifold) geom.Vec {
-	at := m.Points[m.Deepest()].At
-	return st.solver.Velocity(&b.body.Body, at.Sub(m.Ahead)).Sub(st.solver.Velocity(&a.body.Body, at))
-}
-
-// coreVelocity is like relativeVelocity for the points that rounded shapes are drawn around. A ball
-// that rolls is at rest where it touches, but that says nothing of where it is going.
-func (st *step) coreVelocity(a, b *collider, m *geom.Manifold) geom.Vec {
-	at := m.Points[0].At
-	return st.solver.Velocity(&b.body.Body, at.Add(m.Normal.Times(b.world.Radius))).
-		Sub(st.solver.Velocity(&a.body.Body, at.Sub(m.Normal.Times(a.world.Radius))))
-}
-
-func describe(a, b *collider, m *geom.Manifold, closing int64) Contact {
-	c := Contact{
-		A: a.body.entity, B: b.body.entity, ShapeA: a.entity, ShapeB: b.entity,
-		Sensor: a.sensor || b.sensor, Speed: geom.Metres(closing),
-	}
-	c.locate(m)
-	return c
 }
 
 func (st *step) addContact(a, b *collider, m *geom.Manifold, was *contact) {
@@ -169,27 +100,4 @@ func (st *step) addContact(a, b *collider, m *geom.Manifold, was *contact) {
 		st.keepAwake(b.body)
 	}
 	st.solver.AddContact(&a.body.Body, &b.body.Body, m, surface, &row.impulses)
-}
-
-// announceContacts tells of what has begun and ended.
-func (st *step) announceContacts() {
-	for _, row := range st.lost {
-		if row.status != nearing {
-			st.ended.Append(st.f, row.public())
-		}
-	}
-	for i := range st.newcomers {
-		n := &st.newcomers[i]
-		row := &st.rows[n.row]
-		// Solid shapes that overlap as they leave each other have not met.
-		leaving := n.closing < -sleepSpeed && !n.a.sensor && !n.b.sensor
-		if row.status == nearing && row.impulses.Total == 0 && (leaving || n.manifold.Points[n.manifold.Deepest()].Gap > 0) {
-			continue
-		}
-		c := describe(n.a, n.b, &n.manifold, n.closing)
-		if row.status, c.Impulse = touching, row.impulse(n.a.body, n.b.body); c.Sensor {
-			row.status = sensing
-		}
-		st.began.Append(st.f, c)
-	}
 }

@@ -86,7 +86,7 @@ func TestMayhemHasOneOutcome(t *testing.T) {
 			chain = chain*31 + p.play(t, order(seed, frame))
 		}
 	}
-	assert.Equal(t, "GOLDEN", fmt.Sprintf("%016x", chain))
+	assert.Equal(t, "0baca9862e9afb03", fmt.Sprintf("%016x", chain))
 }
 
 // A snapshot may come from a file or a peer.
