@@ -50,16 +50,17 @@ func (r *rig) shuffle(f *sim.Frame, random *fixed.Rand) {
 func TestExactTiesAreBrokenAlikeWhateverTheHistory(t *testing.T) {
 	for seed := range uint64(6) {
 		r, random := newRig(t), fixed.NewRand(seed, 0)
-		for _, x := range []float64{0, 10, 20} { // valleys, whose two sides are hit at once
+		for _, x := range []float64{0, 10} { // valleys, whose two sides are hit at once
 			r.spawn(physics.Static(vec(x, 0)), physics.Segment(vec(-3, 1), vec(0, 0)), physics.Segment(vec(0, 0), vec(3, 1)))
 		}
 		r.spawn(physics.Static(vec(30, 0)), physics.Polygon(vec(-2, 0), vec(2, 0), vec(0, 1)))
+		r.spawn(physics.Static(vec(20, -0.5)), box(9, 1), box(9, 1), box(9, 1), box(9, 1))
 		var hero sim.Entity
 		r.do(func(f *sim.Frame) {
 			physics.Must(r.Spawn(f, thrown(0, 6, 0, -100), circle(0.25)))
 			physics.Must(r.Spawn(f, thrown(10, 6, 0, -100), circle(0.25).Moved(vec(-1, 0)), circle(0.25).Moved(vec(1, 0))))
 			physics.Must(r.Spawn(f, thrown(30, 6, 0, -100), circle(0.25).Moved(vec(-1, 0)), circle(0.25).Moved(vec(1, 0))))
-			hero = physics.Must(r.Spawn(f, physics.Kinematic(vec(20, 0.3)), circle(0.5)))
+			hero = physics.Must(r.Spawn(f, physics.Kinematic(vec(20, 0.51)), circle(0.5)))
 		})
 		r.before = func(f *sim.Frame) {
 			if f.Frame() == 0 {
@@ -68,6 +69,8 @@ func TestExactTiesAreBrokenAlikeWhateverTheHistory(t *testing.T) {
 			}
 			c := physics.NewCharacter()
 			require.NoError(t, r.Move(f, hero, &c))
+			require.True(t, c.OnGround)
+			r.Edit(f, hero).Damping = fixed.Int(c.GroundShape.Index()) // to get it into the hash
 		}
 		r.run(1)
 		r.sameOnward(20)
