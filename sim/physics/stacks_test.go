@@ -123,7 +123,11 @@ func TestNothingCatchesOnSeams(t *testing.T) {
 					hop = max(hop, math.Abs(r.body(e).Position().Y.Float64()-0.5))
 				}
 				what := fmt.Sprintf("%s on %s at %v m/s", name, groundName, speed)
-				assert.InEpsilon(t, speed, r.body(e).Velocity.X.Float64(), 0.005, what)
+				tolerance := 0.001
+				if name == "a disc" && groundName == "tiles" && speed < 1 {
+					tolerance = 0.005 // it has time to dip between two corners
+				}
+				assert.InEpsilon(t, speed, r.body(e).Velocity.X.Float64(), tolerance, what)
 				assert.Less(t, hop, 0.001, what)
 			}
 		}
