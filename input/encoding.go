@@ -8,14 +8,14 @@ import (
 	"github.com/retick/retick/internal/bitstream"
 )
 
-// ErrMalformed says that what a peer sent cannot be its inputs.
-var ErrMalformed = errors.New("malformed inputs")
-
-// Errors are made ahead, so that a flood of bad packets allocates nothing.
+// Why what a peer sent cannot be its inputs. Each is also ErrMalformed. They are
+// made ahead, so that a flood of bad packets allocates nothing.
 var (
+	ErrMalformed = errors.New("malformed inputs")
+	ErrAhead     = fmt.Errorf("%w: they are for frames too far ahead", ErrMalformed)
+	ErrChanged   = fmt.Errorf("%w: they differ from what was sent before", ErrMalformed)
+
 	errGarbled = fmt.Errorf("%w: they do not decode", ErrMalformed)
-	errAhead   = fmt.Errorf("%w: they are for frames too far ahead", ErrMalformed)
-	errChanged = fmt.Errorf("%w: they differ from what was sent before", ErrMalformed)
 )
 
 // A run of frames is a string of these codes, each written as that many one bits
@@ -39,11 +39,11 @@ func (f *Format) MinRoom() int {
 }
 
 // Append appends to dst the known frames from first on, as many as fit in room
-// bytes. The receiver must already know every frame before first.
-func (q *Queue) Append(dst []byte, first, room int) []byte {
+// bytes. The receiver must already know every frame from start up to first.
+func (q *Queue) Append(dst []byte, start, first, room int) []byte {
 	w := bitstream.NewWriter(dst)
 	limit := 8*(len(dst)+room) - codeEndBits
-	previous := q.wire.at(first - 1)
+	previous := q.before(start, first)
 	for frame := first; frame < q.end; frame++ {
 		mark, next := w, q.wire.at(frame)
 		if commands := q.commands[place(frame)]; commands != nil {
@@ -58,6 +58,14 @@ func (q *Queue) Append(dst []byte, first, room int) []byte {
 	}
 	writeCode(&w, codeEnd)
 	return w.Finish()
+}
+
+// before returns the input against which frame first is written.
+func (q *Queue) before(start, first int) []byte {
+	if first == start {
+		return q.neutral
+	}
+	return q.wire.at(first - 1)
 }
 
 func writeCode(w *bitstream.Writer, code uint) { w.Bits(1<<code-1, min(code+1, codeEndBits)) }
@@ -113,13 +121,13 @@ func readChange(r *bitstream.Reader, wire []byte) bool {
 // on, which must end by limit. It returns the frame after the last one read, and
 // the rest of src. Nothing becomes known until Commit, so a packet that turns
 // out to be bad further on leaves no trace.
-func (q *Queue) Decode(src []byte, first, limit int) (end int, rest []byte, err error) {
+func (q *Queue) Decode(src []byte, start, first, limit int) (end int, rest []byte, err error) {
 	q.staged = q.end
 	if first > q.end {
-		return 0, nil, errAhead
+		return 0, nil, ErrAhead
 	}
 	r := bitstream.NewReader(src)
-	copy(q.current, q.wire.at(first-1))
+	copy(q.current, q.before(start, first))
 	staged := q.end
 	for end = first; ; end++ {
 		code := readCode(&r)
@@ -127,7 +135,7 @@ func (q *Queue) Decode(src []byte, first, limit int) (end int, rest []byte, err 
 			break
 		}
 		if end >= limit {
-			return 0, nil, errAhead
+			return 0, nil, ErrAhead
 		}
 
 		wanted := end == staged
@@ -145,7 +153,7 @@ func (q *Queue) Decode(src []byte, first, limit int) (end int, rest []byte, err 
 			q.stage(end)
 			staged++
 		} else if end < q.end && !r.Failed() && !bytes.Equal(q.current, q.wire.at(end)) {
-			return 0, nil, errChanged
+			return 0, nil, ErrChanged
 		}
 	}
 	rest, ok := r.Finish()
@@ -178,6 +186,7 @@ func (q *Queue) readCommands(r *bitstream.Reader, frame int, wanted bool) (kept 
 
 func (q *Queue) stage(frame int) {
 	copy(q.wire.at(frame), q.current)
+	q.absent[place(frame)] = false
 	if q.format.fromWire != nil {
 		q.format.fromWire(q.packed.at(frame), q.current)
 	}

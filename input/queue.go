@@ -15,12 +15,13 @@ const maxInline = 64
 
 // A Queue holds one seat's inputs and commands, frame by frame. A local seat's
 // queue is filled by Push and sent by Append. A remote seat's is filled by Decode
-// and Commit.
+// and Commit. The seat is absent from Close to Open.
 type Queue struct {
 	format *Format
 	end    int // frames before it are known
 	staged int // frames from end up to it are decoded, but not committed
 	used   int // frames before it have been simulated
+	closed bool
 
 	packed   ring
 	wire     ring // the same as packed, unless the format has a serializer
@@ -28,6 +29,8 @@ type Queue struct {
 	inline   ring // backs small commands; made on first use
 	commands [QueueFrames][]byte
 	isBulk   [QueueFrames]bool
+	absent   [QueueFrames]bool
+	neutral  []byte         // as it is sent
 	inFlight int            // bytes of inline commands pushed, and not forgotten
 	bulk     map[int][]byte // arrived ahead of their frames
 	current  []byte         // the input being decoded
@@ -59,8 +62,8 @@ func NewQueue(format *Format, first int) *Queue {
 	if format.toWire != nil {
 		q.wire = newRing(format.wireSize)
 	}
-	// Both ends predict and encode the first frame from this one.
-	q.store(first-1, format.neutral.Data)
+	q.store(first-1, format.neutral.Data) // from which the first frame is predicted
+	q.neutral = bytes.Clone(q.wire.at(first - 1))
 	return q
 }
 
@@ -77,6 +80,7 @@ func (q *Queue) Push(seat *Seat, room int) (bulk []byte) {
 		panic(fmt.Sprintf("input: a seat has %d bytes of commands: add them with AddCommand, which keeps to the limit", size))
 	}
 	q.store(q.end, seat.Input)
+	q.absent[place(q.end)] = false
 	isBulk := size > maxInline || size > 0 && q.inFlight+size > room/2
 	if q.isBulk[place(q.end)] = isBulk; isBulk {
 		bulk = bytes.Clone(seat.Commands)
@@ -112,13 +116,17 @@ func (q *Queue) roomForCommands(frame, size int) []byte {
 }
 
 // Supply takes a copy of the bulk commands of a frame from End up to limit.
-// Until it has, Decode stops short of that frame.
+// Until it has, Decode stops short of that frame. A second copy is ignored.
 func (q *Queue) Supply(frame, limit int, commands []byte) error {
 	switch {
 	case len(commands) == 0 || len(commands) > MaxCommandBytes:
 		return fmt.Errorf("%w: %d bytes of bulk commands", ErrMalformed, len(commands))
-	case frame < q.end || frame >= limit || q.bulk[frame] != nil:
-		return fmt.Errorf("%w: commands for frame %d are not expected", ErrMalformed, frame)
+	case frame >= limit:
+		return ErrAhead
+	case q.bulk[frame] != nil && !bytes.Equal(q.bulk[frame], commands):
+		return ErrChanged
+	case frame < q.end:
+		return nil
 	case q.bulk == nil:
 		q.bulk = map[int][]byte{}
 	}
@@ -126,13 +134,24 @@ func (q *Queue) Supply(frame, limit int, commands []byte) error {
 	return nil
 }
 
+// Bulk returns what Push did for a frame that is not forgotten.
+func (q *Queue) Bulk(frame int) []byte {
+	if !q.isBulk[place(frame)] {
+		return nil
+	}
+	return q.commands[place(frame)]
+}
+
 // Use returns what to simulate a frame with: its input if that is known, and
 // otherwise a prediction, which Commit later checks. Commands are never
 // predicted. The seat shares the queue's memory.
 func (q *Queue) Use(frame int) Seat {
 	q.used = max(q.used, frame+1)
-	if frame < q.end {
+	switch known := frame < q.end; {
+	case known && !q.absent[place(frame)]:
 		return Seat{q.packed.at(frame), q.commands[place(frame)], true}
+	case known || q.closed:
+		return Seat{Input: q.format.neutral.Data}
 	}
 	guess, last := q.guesses.at(frame), q.packed.at(q.end-1)
 	if q.format.predict != nil {

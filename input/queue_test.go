@@ -34,7 +34,7 @@ func use[I any](typ *input.Type[I], q *input.Queue, frame int) I { return typ.Ge
 
 // deliver sends all that the receiver lacks.
 func deliver(t *testing.T, from, to *input.Queue) (wrong int, mispredicted bool) {
-	_, rest, err := to.Decode(from.Append(nil, to.End(), 1000), to.End(), to.End()+100)
+	_, rest, err := to.Decode(from.Append(nil, 0, to.End(), 1000), 0, to.End(), to.End()+100)
 	require.NoError(t, err)
 	require.Empty(t, rest)
 	return to.Commit()
@@ -108,9 +108,9 @@ func TestRepeatedInputsTakeABitEach(t *testing.T) {
 	typ := define(t, input.Options[[200]byte]{})
 	q := input.NewQueue(typ.Format(), 0)
 	push(typ, q, make([][200]byte, 13)...)
-	assert.Len(t, q.Append(nil, 0, 1000), 2)
+	assert.Len(t, q.Append(nil, 0, 0, 1000), 2)
 	push(typ, q, [200]byte{150: 1})
-	assert.Len(t, q.Append(nil, 0, 1000), 6)
+	assert.Len(t, q.Append(nil, 0, 0, 1000), 6)
 }
 
 // TestEverythingArrivesOverABadLink has packets lost, cut to the least room, and
@@ -143,9 +143,9 @@ func TestEverythingArrivesOverABadLink(t *testing.T) {
 			}
 
 			room := typ.Format().MinRoom() * (1 + rng.IntN(4))
-			packet := local.Append(nil, acked, room)
+			packet := local.Append(nil, 0, acked, room)
 			require.LessOrEqual(t, len(packet), room)
-			end, _, err := remote.Decode(packet, acked, acked+100)
+			end, _, err := remote.Decode(packet, 0, acked, acked+100)
 			require.NoError(t, err)
 			require.True(t, end > acked || acked == local.End(), "the least room holds a frame")
 			if rng.IntN(4) > 0 {
@@ -172,17 +172,17 @@ func TestBadInputsAreRefused(t *testing.T) {
 	push(typ, liar, pad{Stick: 1}, pad{Stick: 3}, pad{Stick: 4})
 	deliver(t, honest, remote)
 	push(typ, honest, pad{}, pad{}, pad{})
-	whole := honest.Append(nil, 0, 100)
+	whole := honest.Append(nil, 0, 0, 100)
 
 	refused := func(want string, data []byte, first, limit int) {
 		t.Helper()
-		_, _, err := remote.Decode(data, first, limit)
+		_, _, err := remote.Decode(data, 0, first, limit)
 		require.ErrorIs(t, err, input.ErrMalformed)
 		require.ErrorContains(t, err, want)
 		remote.Commit()
 		assert.Equal(t, 2, remote.End())
 	}
-	refused("differ from what was sent before", liar.Append(nil, 0, 100), 0, 100)
+	refused("differ from what was sent before", liar.Append(nil, 0, 0, 100), 0, 100)
 	refused("too far ahead", whole, 0, 4)
 	refused("too far ahead", whole, 3, 100)
 	refused("do not decode", whole[:len(whole)-1], 0, 100)

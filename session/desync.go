@@ -1,15 +1,14 @@
 package session
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 )
 
-// A Desync is the error of a session whose peers' states differ.
+// A Desync says that the peers' states differ.
 type Desync struct {
 	// Frame is the first state that differs. If Exact is false, a peer did not
-	// send its hashes, and the first such state may be an earlier one.
+	// send its hashes, or saving is sparse, and the first may be an earlier one.
 	Frame int
 	Exact bool
 
@@ -32,12 +31,15 @@ func (d *Desync) Error() string {
 // Unwrap returns ErrDesync.
 func (d *Desync) Unwrap() error { return ErrDesync }
 
-// A comparison finds the frame of a desync. Every peer stops, so that it keeps
-// the states that are not yet final, and sends all the others their hashes.
+// A comparison finds the frame of a desync. Every member plays up to a state that
+// is known to differ, and sends the others the hashes of all that are not final.
 type comparison struct {
-	began   int        // the tick
-	suspect int        // a state at which the chains are known to differ
-	lists   []hashList // by seat
+	began   int // the tick
+	suspect int // a state at which the chains are known to differ
+
+	lists    [MaxPlayers]hashList // by seat
+	answered seatSet
+	ours     message // nil until it is sent
 }
 
 // A hashList holds the hashes of consecutive states.
@@ -53,11 +55,18 @@ func (l hashList) at(frame int) (hash uint64, ok bool) {
 	return 0, false
 }
 
+func (c *comparison) add(seats seatSet, list hashList) {
+	c.answered |= seats
+	for seat := range seats.all() {
+		c.lists[seat] = list
+	}
+}
+
 // verify compares a confirmed state with the peer's check of it, if it sent one.
 // A check covers every earlier state too, so lost ones are no loss.
 func (s *Session) verify(p *peer, frame int) {
 	switch theirs := p.claims[frame&(ringFrames-1)]; {
-	case int(theirs.frame) != frame:
+	case int(theirs.frame) != frame || frame <= p.matched:
 	case theirs.check == uint32(s.at(frame).chain):
 		p.matched = frame
 	default:
@@ -66,72 +75,111 @@ func (s *Session) verify(p *peer, frame int) {
 }
 
 func (s *Session) beginComparison(suspect int) {
-	if s.comparison != nil || !s.live() {
-		return
-	}
-	ours := hashList{first: s.final}
-	message := s.newMessage(kindHashes, suspect, ours.first)
-	for frame := ours.first; frame <= s.confirmed; frame++ {
-		ours.hashes = append(ours.hashes, s.at(frame).hash)
-		message = binary.LittleEndian.AppendUint64(message, s.at(frame).hash)
-	}
-	s.broadcast(message)
-	s.comparison = &comparison{began: s.stats.Ticks, suspect: suspect, lists: make([]hashList, len(s.queues))}
-	for _, seat := range s.local {
-		s.comparison.lists[seat] = ours
+	if s.comparison == nil && s.live() {
+		s.comparison = &comparison{began: s.now, suspect: suspect}
 	}
 }
 
-func (s *Session) readHashes(p *peer, body []byte) verdict {
-	var suspect int
-	var theirs hashList
-	body, ok := cutNumbers(body, &suspect, &theirs.first)
+func (s *Session) readHashes(p *peer, r *reader) verdict {
+	digest, suspect, theirs := r.word(), r.frame(), hashList{first: r.frame()}
+	for range r.upTo(ringFrames) {
+		theirs.hashes = append(theirs.hashes, r.word())
+	}
 	switch {
-	case !ok, len(body) == 0, len(body)%8 != 0, len(body)/8 > ringFrames, theirs.first > s.confirmed, suspect > s.sampled():
+	case !r.done(), suspect > s.sampled():
 		return malformed
-	case !s.live():
+	case s.config.Recover && digest != s.roster.digest:
 		return stale
 	}
-	for hash := range slices.Chunk(body, 8) {
-		theirs.hashes = append(theirs.hashes, binary.LittleEndian.Uint64(hash))
-	}
 	s.beginComparison(suspect)
-	for _, seat := range p.seats {
-		s.comparison.lists[seat] = theirs
-	}
+	s.comparison.add(p.seats, theirs)
 	return accepted
 }
 
-// concludeComparison ends the session once every peer has answered, or cannot.
-func (s *Session) concludeComparison() {
+// compare sends this member's hashes once it has them, and ends the session if the
+// desync is not one to recover from. A member that is following has none to send.
+func (s *Session) compare() {
 	c := s.comparison
-	awaited := func(p *peer) bool { return p.closed == nil && c.lists[p.seats[0]].hashes == nil }
-	if slices.ContainsFunc(s.peers, awaited) && s.stats.Ticks-c.began <= s.timeout {
+	waited := s.now - c.began
+	impatient := !s.config.Recover && waited > s.timeout/2
+	if c.ours == nil && (s.following || impatient || s.status == Running && s.confirmed >= min(c.suspect, s.last)) {
+		s.sendHashes(c)
+	}
+
+	awaited := s.roster.seats() &^ c.answered
+	if s.config.Recover {
+		if frame, found := c.firstDifference(); awaited == 0 && found && s.isHopeless(frame) {
+			s.endInDesync(c)
+		}
 		return
 	}
-
-	d := &Desync{Frame: c.suspect}
-	for frame := s.final + 1; frame <= s.sampled() && !d.Exact; frame++ {
-		if c.differAt(frame) {
-			d.Frame, d.Exact = frame, true
+	for _, p := range s.peers {
+		if p.gone != nil {
+			awaited &^= p.seats
 		}
 	}
-	for _, list := range c.lists {
-		hash, _ := list.at(d.Frame)
-		d.Hashes = append(d.Hashes, hash)
+	if awaited == 0 || waited > s.timeout {
+		s.endInDesync(c)
 	}
-	if s.final <= d.Frame && d.Frame <= s.confirmed {
-		d.State = s.game.Encode(s.at(d.Frame).slot)
-	}
-	s.enter(Desynced, Event{MatchDesynced, d.Frame, d})
 }
 
-func (c *comparison) differAt(frame int) bool {
-	var seen []uint64
+func (s *Session) sendHashes(c *comparison) {
+	ours := hashList{first: s.final}
+	for frame := s.final; frame <= s.confirmed && !s.following; frame++ {
+		ours.hashes = append(ours.hashes, s.at(frame).hash)
+	}
+	c.add(s.local, ours)
+	c.ours = s.newMessage(kindHashes).word(s.roster.digest).numbers(c.suspect, ours.first, len(ours.hashes))
+	for _, hash := range ours.hashes {
+		c.ours = c.ours.word(hash)
+	}
+	for _, p := range s.peers {
+		p.post(c.ours)
+	}
+}
+
+// firstDifference returns the first frame on which any two lists differ, or else
+// the suspect one.
+func (c *comparison) firstDifference() (frame int, found bool) {
+	frame = c.suspect
 	for _, list := range c.lists {
-		if hash, ok := list.at(frame); ok {
-			seen = append(seen, hash)
+		for i, hash := range list.hashes {
+			differs := func(other hashList) bool {
+				theirs, ok := other.at(list.first + i)
+				return ok && theirs != hash
+			}
+			if (!found || list.first+i < frame) && slices.ContainsFunc(c.lists[:], differs) {
+				frame, found = list.first+i, true
+			}
 		}
 	}
-	return len(slices.Compact(seen)) > 1
+	return frame, found
+}
+
+func (s *Session) hashesAt(c *comparison, frame int) (hashes []uint64) {
+	for seat := range s.allSeats.all() {
+		hash, _ := c.lists[seat].at(frame)
+		hashes = append(hashes, hash)
+	}
+	return hashes
+}
+
+func (s *Session) describeDesync(frame int, found bool, hashes []uint64) *Desync {
+	d := &Desync{Frame: frame, Exact: found && s.config.SaveEvery == 1, Hashes: hashes}
+	if s.status == Running && s.final <= frame && frame <= s.confirmed && s.at(frame).slot != noSlot {
+		d.State = s.game.Encode(s.at(frame).slot)
+	}
+	return d
+}
+
+// endInDesync says no goodbye to members, whose links may carry a rematch.
+func (s *Session) endInDesync(c *comparison) {
+	frame, found := c.firstDifference()
+	d := s.describeDesync(frame, found, s.hashesAt(c, frame))
+	s.enter(Desynced, Event{Kind: MatchDesynced, Frame: frame, Err: d})
+	for _, l := range s.links {
+		if l.peer == nil {
+			l.post(s.newMessage(kindGoodbye).flag(true).text(d.Error()))
+		}
+	}
 }

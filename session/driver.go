@@ -6,21 +6,24 @@ import "time"
 // burst of ticks would only stall on the window.
 const maxCatchUp = 250 * time.Millisecond
 
-// A Driver turns the time in a caller's own loop into ticks at the game's rate.
-// It reads no clock: give it the time, and never an earlier one than before.
+// A Driver turns the time in a caller's own loop into ticks, at the pace that the
+// session asks for. It reads no clock: give it the time, and never an earlier one than before.
 //
 //	for range driver.Due(time.Now()) {
 //		match.Tick()
 //	}
 type Driver struct {
-	rate  time.Duration // ticks a second
-	began bool
-	epoch time.Time     // when tick 0 of the current second was due
-	next  time.Duration // the number of the next tick within that second
+	session *Session
+	rate    time.Duration // ticks a second
+	began   bool
+	epoch   time.Time     // when tick 0 of the current second was due
+	next    time.Duration // the number of the next tick within that second
 }
 
 // NewDriver returns a driver for the session. Its first tick is due at once.
-func NewDriver(s *Session) *Driver { return &Driver{rate: time.Duration(s.tickRate)} }
+func NewDriver(s *Session) *Driver {
+	return &Driver{session: s, rate: time.Duration(s.manifest.TickRate)}
+}
 
 // Due returns how many ticks have come due since the last call.
 func (d *Driver) Due(now time.Time) int {
@@ -32,6 +35,7 @@ func (d *Driver) Due(now time.Time) int {
 	}
 	due := 0
 	for ; !now.Before(d.Next()); due++ {
+		d.epoch = d.epoch.Add(d.session.TickLength() - d.session.tickLength)
 		// Counting within whole seconds keeps rates such as 45 from drifting.
 		if d.next++; d.next == d.rate {
 			d.epoch, d.next = d.epoch.Add(time.Second), 0

@@ -38,14 +38,27 @@ type Ender interface {
 	Result() snapshot.Value
 }
 
+// A Settler is a Game with effects outside its state, such as sounds, which must
+// happen once however often their frame is simulated.
+type Settler interface {
+	// Settle says that the live state is the one to show until the next call, and
+	// that no step before frame final will be taken back. It is called after each
+	// tick, and when play starts from a state, which may be an earlier one.
+	Settle(final int)
+}
+
 // A Recorder is told of each state as it becomes final; a *replay.Writer is one.
 // The slots and seats that it is given last only for the call. A recorder keeps
 // its errors to itself, so that a full disk does not end a match.
 type Recorder interface {
 	// Begin gives the first state, once the handshake has succeeded.
 	Begin(frame int, hash uint64, slot int)
-	// Record gives the inputs of the next step, and the state that they led to.
+	// Record gives the inputs of the next step, and the state that they led to. The
+	// slot is negative if that state is not at hand, and the hash 0 if it has none.
 	Record(seats []input.Seat, hash uint64, slot int)
+	// Recover says that the next step does not lead where it would, but to the state
+	// in a slot, on which the members have settled after a desync.
+	Recover(slot int)
 	// Finish says that the state last given is the last of the match.
 	Finish(result snapshot.Value)
 }

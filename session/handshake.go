@@ -6,77 +6,108 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/retick/retick/snapshot"
 )
 
 // protocolVersion follows the match number in a hello, in every version.
 const protocolVersion = 1
 
+// A role is how a peer came to the match.
+type role string
+
+const (
+	founder   role = "founder"
+	joiner    role = "joiner"
+	spectator role = "spectator"
+)
+
 // handshake is the state of a session's start.
 type handshake struct {
-	manifest snapshot.Manifest
-	hello    hello
-	ready    bool // every peer's hello has arrived
-	readyAt  int  // the tick on which the last did
+	hello   hello
+	ready   bool // every founder's hello has arrived
+	readyAt int  // the tick on which the last did
 }
 
 // A hello says what its sender is about to play.
 type hello struct {
-	Seats     []int           `json:"seats"`
-	First     int             `json:"first"`
+	Role   role   `json:"role"`
+	Seats  []int  `json:"seats"`
+	Ticket uint64 `json:"ticket,omitempty"`
+	Window int    `json:"window"`
+
 	Last      int             `json:"last"`
-	Hash      uint64          `json:"hash"` // of the first state
 	InputSize int             `json:"input_size"`
+	SaveEvery int             `json:"save_every"`
+	Recover   bool            `json:"recover"`
 	Manifest  json.RawMessage `json:"manifest"`
+
+	// Only a founder knows how the match began.
+	First   int    `json:"first,omitempty"`
+	Hash    uint64 `json:"hash,omitempty"`
+	Seating string `json:"seating,omitempty"`
 }
 
-func (s *Session) greet(manifest snapshot.Manifest, encoded []byte) error {
-	s.manifest = manifest
-	s.tag = datagramMark | uint16(xxhash.Sum64(encoded)+uint64(s.config.Match))
-	s.hello = hello{s.local, s.first, s.config.LastFrame, s.at(s.first).hash, s.game.Input().WireSize(), encoded}
-	body, err := json.Marshal(s.hello)
-	s.broadcast(append(s.newMessage(kindHello, protocolVersion), body...))
-	return err
+func (s *Session) greet(l *link) {
+	s.hello.Ticket = s.ticket
+	body, _ := json.Marshal(s.hello) // it holds only numbers, text and checked JSON
+	l.post(append(s.newMessage(kindHello).numbers(protocolVersion), body...))
 }
 
-func (s *Session) readHello(p *peer, match int, body []byte) verdict {
-	if p.greeted {
+func (s *Session) readHello(l *link, match int, r *reader) verdict {
+	if l.greeted {
 		return repeated
 	}
-	where := "at " + p.String()
-	var protocol int
-	body, ok := cutNumbers(body, &protocol)
-	if !ok {
+	where, protocol := "at "+l.seats.String(), r.number()
+	if r.failed {
 		return malformed
 	}
 	if err := agree("the protocol version", protocolVersion, protocol, where); err != nil {
-		return s.refuse(p, err)
+		return s.refuse(l, err)
 	}
 
 	var theirs hello
-	if json.Unmarshal(body, &theirs) != nil || len(theirs.Seats) > MaxPlayers {
+	if json.Unmarshal(r.rest, &theirs) != nil || len(theirs.Seats) > MaxPlayers || len(theirs.Seating) > maxTextBytes ||
+		theirs.Window < 0 || theirs.Window > MaxWindow || !slices.Contains([]role{founder, joiner, spectator}, theirs.Role) {
 		return malformed
 	}
 	manifest, err := snapshot.ParseManifest(theirs.Manifest)
 	if err != nil {
 		return malformed
 	}
-	ours := &s.hello
 	if err := cmp.Or(
 		s.manifest.Compare(manifest, where),
 		agree("the match number", s.config.Match, match, where),
-		agree("the list of its seats", fmt.Sprint(p.seats), fmt.Sprint(theirs.Seats), where),
-		agree("the size of a serialized input", ours.InputSize, theirs.InputSize, where),
-		agree("the first frame", ours.First, theirs.First, where),
-		agree("the last frame", ours.Last, theirs.Last, where),
-		agree("the hash of the first state", fmt.Sprintf("%016x", ours.Hash), fmt.Sprintf("%016x", theirs.Hash), where),
+		agree("the list of its seats", fmt.Sprint(l.seats.list()), fmt.Sprint(theirs.Seats), where),
+		s.hello.compare(&theirs, where),
 	); err != nil {
-		return s.refuse(p, err)
+		return s.refuse(l, err)
 	}
-	p.greeted, p.heard = true, s.stats.Ticks
+
+	l.greeted, l.heard, l.role, l.ticket, l.window = true, s.now, theirs.Role, theirs.Ticket, theirs.Window
+	if p := l.peer; p != nil && l.isOf(p.member) {
+		p.heard, p.window = s.now, l.window
+	} else if p != nil {
+		p.link, l.peer = nil, nil
+	}
+	s.bindLinks()
 	return accepted
+}
+
+func (ours *hello) compare(theirs *hello, where string) error {
+	err := cmp.Or(
+		agree("the size of a serialized input", ours.InputSize, theirs.InputSize, where),
+		agree("the last frame", ours.Last, theirs.Last, where),
+		agree("the interval between saves", ours.SaveEvery, theirs.SaveEvery, where),
+		agree("recovery from a desync", ours.Recover, theirs.Recover, where),
+	)
+	if err != nil || ours.Role != founder || theirs.Role != founder {
+		return err
+	}
+	return cmp.Or(
+		agree("the seating", fmt.Sprintf("%q", ours.Seating), fmt.Sprintf("%q", theirs.Seating), where),
+		agree("the first frame", ours.First, theirs.First, where),
+		agree("the hash of the first state", fmt.Sprintf("%016x", ours.Hash), fmt.Sprintf("%016x", theirs.Hash), where),
+	)
 }
 
 func agree[T comparable](what string, ours, theirs T, where string) error {
@@ -86,23 +117,42 @@ func agree[T comparable](what string, ours, theirs T, where string) error {
 	return fmt.Errorf("%w: %s is %v here and %v %s", snapshot.ErrMismatch, what, ours, theirs, where)
 }
 
-func (s *Session) refuse(p *peer, difference error) verdict {
-	s.drop(fmt.Errorf("%v is %w: %w", p, ErrRefused, difference))
+// refuse turns away a peer that plays another match. Founders go on without it only
+// while they are the majority: otherwise the odd one out may be this one.
+func (s *Session) refuse(l *link, difference error) verdict {
+	err := fmt.Errorf("%v is %w: %w", l.seats, ErrRefused, difference)
+	if p := l.peer; p != nil {
+		p.gone = &grounds{refused, difference.Error()}
+		others := 0
+		for _, p := range s.peers {
+			if p.gone != nil && p.gone.cause == refused {
+				others++
+			}
+		}
+		if 2*others >= len(s.roster.members) {
+			s.drop(err)
+		}
+	}
+	s.dismiss(l, err)
 	return accepted
 }
 
-// startIfReady starts the match when every peer is ready. The last peer to be so
+// startIfReady starts the match when every founder is ready. The last to be so
 // waits until the news has had time to reach the others, so all start together.
 func (s *Session) startIfReady() {
 	if !s.ready {
-		s.ready, s.readyAt = !slices.ContainsFunc(s.peers, func(p *peer) bool { return !p.greeted }), s.stats.Ticks
+		s.ready, s.readyAt = !slices.ContainsFunc(s.peers, func(p *peer) bool { return p.link == nil || !p.link.greeted }), s.now
 	}
-	behind := func(p *peer) bool { return !p.ready || s.stats.Ticks-s.readyAt < p.roundTripTicks()/2 }
+	behind := func(p *peer) bool { return !p.ready || s.now-s.readyAt < p.roundTripTicks()/2 }
 	if s.ready && !slices.ContainsFunc(s.peers, behind) {
-		s.enter(Running, Event{Kind: MatchStarted, Frame: s.first})
-		s.rest()
-		if recorder, first := s.config.Recorder, s.at(s.first); recorder != nil {
-			recorder.Begin(s.first, first.hash, first.slot)
-		}
+		s.start()
+	}
+}
+
+func (s *Session) start() {
+	s.ready, s.stuck = true, 0
+	s.enter(Running, Event{Kind: MatchStarted, Frame: s.first})
+	if recorder, first := s.config.Recorder, s.at(s.first); recorder != nil {
+		recorder.Begin(s.first, first.hash, first.slot)
 	}
 }

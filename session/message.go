@@ -1,9 +1,9 @@
 package session
 
 import (
-	"encoding/binary"
+	"errors"
 	"fmt"
-	"math"
+	"slices"
 
 	"github.com/retick/retick/netpeer"
 )
@@ -15,103 +15,173 @@ const (
 	kindCommands            // one seat's bulk commands for one frame
 	kindHashes              // the sender has stopped on a desync
 	kindFinished            // the last frame is final at the sender
-	kindGoodbye             // the sender has given up, and says why
+	kindGoodbye             // the sender is done with this link, and says why
+	kindPart                // of a message that is too long for a link
+
+	kindPrepare
+	kindPromise
+	kindAccept
+	kindAccepted
+	kindOutbid
+	kindDecision
+	kindRequest // to join
+
+	kindFollow   // the sender wants a feed, or no longer does
+	kindProgress // how much of it the sender has played
+	kindRoster   // a feed begins
+	kindDenial   // a feed cannot begin, or go on
+	kindState    // a snapshot begins
+	kindChunk    // of that snapshot
+	kindSteps    // final frames
 )
 
-func (s *Session) newMessage(kind byte, numbers ...int) []byte {
-	message := binary.AppendUvarint([]byte{kind}, uint64(s.config.Match))
-	for _, n := range numbers {
-		message = binary.AppendUvarint(message, uint64(n))
-	}
-	return message
-}
+const (
+	partBytes       = 256 << 10
+	maxWholeMessage = 64 << 20
+)
 
-func (s *Session) broadcast(message []byte) {
-	for _, p := range s.peers {
-		p.outbox = append(p.outbox, message)
-	}
-}
+func (s *Session) newMessage(kind byte) message { return message{kind}.numbers(s.config.Match) }
 
-// cutNumbers reads a varint into each of numbers, and returns what follows.
-func cutNumbers(data []byte, numbers ...*int) (rest []byte, ok bool) {
-	for _, n := range numbers {
-		value, used := binary.Uvarint(data)
-		if used <= 0 || value > math.MaxInt32 {
-			return nil, false
-		}
-		*n, data = int(value), data[used:]
-	}
-	return data, true
-}
-
-func (s *Session) readMessage(p *peer, data []byte) verdict {
+func (s *Session) readMessage(l *link, data []byte) verdict {
 	if len(data) > netpeer.MaxMessage {
 		return oversized
 	}
+	return s.dispatch(l, data, true)
+}
+
+func (s *Session) dispatch(l *link, data []byte, mayBePart bool) verdict {
 	if len(data) == 0 {
 		return malformed
 	}
-	var match int
-	body, ok := cutNumbers(data[1:], &match)
-	switch kind := data[0]; {
-	case !ok:
+	kind, r := data[0], &s.reader
+	*r = reader{rest: data[1:]}
+	switch match := r.number(); {
+	case r.failed:
 		return malformed
 	case match < s.config.Match:
 		return stale
 	case kind == kindHello:
-		return s.readHello(p, match, body)
+		return s.readHello(l, match, r)
 	case match > s.config.Match:
 		return malformed
 	case kind == kindGoodbye:
-		return p.readGoodbye(body)
-	case !p.greeted:
+		return s.readGoodbye(l, r)
+	case !l.greeted, kind == 0, kind > kindSteps:
 		return malformed
+	case kind == kindPart && mayBePart:
+		return s.readPart(l, r)
+	case kind == kindFinished:
+		return s.readFinished(l, r)
+	case kind == kindFollow:
+		return s.readFollow(l, r)
+	case kind == kindProgress:
+		return l.readProgress(r)
+	case !s.live():
+		return stale
+	case kind == kindDecision:
+		return s.readDecision(l, r)
+	case kind == kindRequest:
+		return s.readRequest(l, r)
+	case kind >= kindRoster:
+		return s.readFeed(l, kind, r)
+	case l.peer == nil:
+		return stale
 	case kind == kindCommands:
-		return s.readCommands(p, body)
+		return s.readCommands(l.peer, r)
 	case kind == kindHashes:
-		return s.readHashes(p, body)
-	case kind == kindFinished && len(body) == 0:
-		return s.readFinished(p)
+		return s.readHashes(l.peer, r)
+	case kind >= kindPrepare:
+		return s.readBallot(l.peer, kind, r)
 	}
 	return malformed
 }
 
-func (s *Session) broadcastCommands(seat, frame int, commands []byte) {
-	s.broadcast(append(s.newMessage(kindCommands, seat, frame), commands...))
+func (l *link) postInParts(m message) {
+	r := reader{rest: m[1:]}
+	match, sent := r.number(), 0
+	for part := range slices.Chunk(m, partBytes) {
+		sent += len(part)
+		l.post(append(message{kindPart}.numbers(match).flag(sent == len(m)), part...))
+	}
 }
 
-func (s *Session) readCommands(p *peer, body []byte) verdict {
-	var seat, frame int
-	commands, ok := cutNumbers(body, &seat, &frame)
-	if !ok || !p.plays(seat) || s.queues[seat].Supply(frame, s.sampled()+maxLead, commands) != nil {
+func (s *Session) readPart(l *link, r *reader) verdict {
+	switch last := r.flag(); {
+	case r.failed || l.seats == 0:
 		return malformed
+	case len(l.parts)+len(r.rest) > maxWholeMessage:
+		l.parts = nil
+		s.convictLink(l, fmt.Errorf("it sent a message of more than %d bytes", maxWholeMessage))
+		return oversized
+	case last:
+		whole := slices.Concat(l.parts, r.rest)
+		l.parts = nil
+		return s.dispatch(l, whole, false)
+	}
+	l.parts = append(l.parts, r.rest...)
+	return accepted
+}
+
+func (s *Session) commandsMessage(seat, frame int, commands []byte) message {
+	return append(s.newMessage(kindCommands).numbers(seat, frame), commands...)
+}
+
+var errForeignSeat = errors.New("it sent input for a seat that it does not play")
+
+func (s *Session) readCommands(p *peer, r *reader) verdict {
+	seat, frame := r.number(), r.frame()
+	switch {
+	case r.failed:
+		return malformed
+	case !p.seats.has(seat):
+		return s.convict(p, errForeignSeat)
+	}
+	if err := s.queues[seat].Supply(frame, s.inputLimit(p), r.rest); err != nil {
+		return s.convict(p, err)
 	}
 	return accepted
 }
 
-// readFinished needs no check of the last state: a peer finishes only when it has
-// matched ours.
-func (s *Session) readFinished(p *peer) verdict {
-	if s.confirmed != s.last {
+// readFinished needs no check of the last state: it is final at one member only
+// when every member has confirmed it alike.
+func (s *Session) readFinished(l *link, r *reader) verdict {
+	witness := l.peer != nil && !s.following && s.live()
+	if !r.done() || witness && s.confirmed != s.last {
 		return malformed
 	}
-	p.finished, p.matched = true, s.last
+	l.finished, l.feed = true, nil
+	if witness {
+		for _, p := range s.peers {
+			p.matched = max(p.matched, s.last)
+		}
+	}
 	return accepted
 }
 
-const maxReasonBytes = 400
-
-// broadcastGoodbye tells the peers what only this one may have seen, so that they
-// do not blame it.
-func (s *Session) broadcastGoodbye(reason error) {
-	text := reason.Error()
-	s.broadcast(append(s.newMessage(kindGoodbye), text[:min(len(text), maxReasonBytes)]...))
-}
-
-func (p *peer) readGoodbye(reason []byte) verdict {
-	if len(reason) > maxReasonBytes {
+func (s *Session) readGoodbye(l *link, r *reader) verdict {
+	overForAll, reason := r.flag(), r.text()
+	if !r.done() {
 		return malformed
 	}
-	p.closed = fmt.Errorf("it gave up, saying %q", reason)
+	g := &grounds{disconnected, fmt.Sprintf("it gave up, saying %q", reason)}
+	if l.peer != nil {
+		l.peer.gone = g
+	}
+	s.abandoned = s.abandoned || overForAll && l.seats != 0
+	s.retire(l, g.against(l.seats))
 	return accepted
+}
+
+// convict has a member removed for what no honest peer sends.
+func (s *Session) convict(p *peer, offence error) verdict {
+	p.expel(misbehaved, offence.Error())
+	return malformed
+}
+
+func (s *Session) convictLink(l *link, offence error) verdict {
+	if l.peer != nil {
+		return s.convict(l.peer, offence)
+	}
+	s.dismiss(l, fmt.Errorf("%v %w: %w", l.seats, ErrProtocol, offence))
+	return malformed
 }

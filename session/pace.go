@@ -1,122 +1,135 @@
 package session
 
+import (
+	"math"
+	"time"
+)
+
 // A peer that runs ahead of the others does all the predicting, and so gets all
 // the rollbacks. Each peer therefore compares its lead, which is how far its own
 // inputs reach past those that it holds of the other's, with the lead that the
 // other reports. Latency is in both, and cancels. Half the difference is how far
-// it is ahead, and it gives that up by skipping ticks.
+// it is ahead. It makes its ticks that much longer, and the other its own shorter.
 const (
-	measureTicks = 16 // over which leads are averaged
-	minSamples   = 6  // with fewer in that time, the link says too little
-	maxStreak    = 3  // such times, for which a noisy link is doubted
-	skipInterval = 4  // ticks, so that a wait is spread out
+	frameScale   = 1 << 12 // of an advantage
+	maxAdvantage = 4 * frameScale
+	smoothing    = 16 // ticks
+
+	// A steady advantage is a clock's drift. It is learnt slowly, and from small
+	// errors only, so that the end of an outage does not make the pace overshoot.
+	driftSmoothing = 256
+	maxDriftError  = frameScale / 2
+
+	// Changes of a tick's length, in thousandths.
+	perFrameAhead = 15
+	perFrameDrift = 60
+	maxStretch    = 50
+	spectatorRush = 20
+
+	// A session that cannot change its pace skips a tick when it has been most of a
+	// frame ahead for long enough.
+	skipAdvantage = frameScale * 7 / 8
+	skipDoubt     = 2 * smoothing
+	skipInterval  = 4
 
 	roundTripScale = 16
 )
 
 // pacing is a session's side of time sync.
 type pacing struct {
-	owed       int // ticks to skip
-	nextSkip   int // the earliest tick for the next of them
-	measuring  int // the tick from which leads show every skip so far
-	evaluateAt int
+	paced     bool // the caller asks for TickLength
+	advantage int  // over the peers, midway between the most and the least
+	drift     int
+
+	aheadFor int // ticks
+	restTill int // the tick from which the peers' reports show the last skip
 }
 
 // lead is a peer's side of time sync.
 type lead struct {
-	ours, theirs gauge // since the last evaluation
-	streak       int   // evaluations in a row that found us ahead
+	ours, theirs int // in frames, as last sent and received
+	advantage    int // ours over the peer
 }
 
-// A gauge sums up samples.
-type gauge struct{ count, sum, least, most int }
-
-func (g *gauge) add(sample int) {
-	if g.count == 0 {
-		g.least, g.most = sample, sample
+// TickLength returns how long after the last tick the next should come: one step's
+// time, give or take up to 5%, by which the peers keep level. A Driver follows it.
+// A session that is never asked for it skips a whole tick now and then instead.
+func (s *Session) TickLength() time.Duration {
+	s.paced = true
+	stretch := int64(perFrameAhead*s.advantage + perFrameDrift*s.drift)
+	if s.following && s.surplus {
+		stretch = -spectatorRush * frameScale
 	}
-	g.count, g.sum, g.least, g.most = g.count+1, g.sum+sample, min(g.least, sample), max(g.most, sample)
+	stretch = min(max(stretch, -maxStretch*frameScale), maxStretch*frameScale)
+	return s.tickLength + s.tickLength*time.Duration(stretch)/(1000*frameScale)
 }
 
-// quarters returns the mean, in quarters of a frame.
-func (g *gauge) quarters() int { return 4 * g.sum / g.count }
-
-// evaluate returns how many ticks to skip for the peer's sake.
-func (l *lead) evaluate() int {
-	if l.ours.count == 0 || l.theirs.count < minSamples {
-		return 0
+// measurePace takes this tick's sample of every lead that means something.
+func (s *Session) measurePace() {
+	if s.now < s.restTill {
+		return
 	}
-	// Rounding alone can make the leads differ by one frame, so it takes more.
-	difference := l.ours.quarters() - l.theirs.quarters()
-	if difference < 7 {
-		l.streak = 0
-		return 0
+	least, most := math.MaxInt32, math.MinInt32
+	moving := s.status == Running && !s.adrift() && s.current < s.stop()
+	for _, p := range s.peers {
+		if !moving || p.link == nil || p.link.adrift || p.interrupted || p.claimed == p.start {
+			p.advantage = 0
+			continue
+		}
+		sample := min(max((p.ours-p.theirs)*frameScale/2, -maxAdvantage), maxAdvantage)
+		p.advantage += (sample - p.advantage) / smoothing
+		least, most = min(least, p.advantage), max(most, p.advantage)
 	}
-	// Loss and jitter make the leads wander. The more they do, the longer we must
-	// be ahead before it is believed, or peers would wait for each other in turn.
-	spread := max(l.ours.most-l.ours.least, l.theirs.most-l.theirs.least)
-	if l.streak++; l.streak <= min(spread, maxStreak) {
-		return 0
+	if least > most {
+		least, most = 0, 0
 	}
-	l.streak = 0
-	if spread == 0 {
-		// Half a frame ahead or behind is all the same now, but a clock that runs
-		// fast will put us ahead again.
-		difference += 4
+	s.advantage = (least + most) / 2
+	s.drift += (min(max(s.advantage, -maxDriftError), maxDriftError) - s.drift) / driftSmoothing
+	if s.aheadFor++; most < skipAdvantage {
+		s.aheadFor = 0
 	}
-	return min(max(difference/8, 1), MaxWindow)
 }
 
 // skips reports whether to let this tick pass without a step.
 func (s *Session) skips() bool {
-	now := s.stats.Ticks
-	switch {
-	case s.owed > 0 && now >= s.nextSkip:
-		s.stats.SkippedTicks++
-		s.owed--
-		s.nextSkip = now + skipInterval
-		s.rest()
-		return true
-	case s.owed > 0:
-	case now >= s.evaluateAt:
-		for _, p := range s.peers {
-			s.owed = max(s.owed, p.evaluate())
-		}
-		s.measureFrom(now)
-		fallthrough
-	case now <= s.measuring:
-		for _, p := range s.peers {
-			p.ours, p.theirs = gauge{}, gauge{}
-		}
+	if s.paced || s.aheadFor < skipDoubt || s.now%skipInterval != 0 {
+		return false
 	}
-	return false
-}
-
-// stalled notes a tick on which the window did what a skip would have.
-func (s *Session) stalled() {
-	s.owed = max(s.owed-1, 0)
-	s.rest()
-}
-
-// rest puts off measuring until the peers' reports show the present pace.
-func (s *Session) rest() {
-	longest := 0
+	s.stats.SkippedTicks++
+	s.restTill = s.now + s.longestRoundTrip() + skipInterval
+	most := 0
 	for _, p := range s.peers {
-		longest = max(longest, p.roundTripTicks())
+		p.advantage -= frameScale
+		most = max(most, p.advantage)
 	}
-	s.measureFrom(s.stats.Ticks + longest)
+	if most < skipAdvantage {
+		s.aheadFor = 0
+	}
+	return true
 }
-
-func (p *pacing) measureFrom(tick int) { p.measuring, p.evaluateAt = tick, tick+measureTicks }
 
 // measureRoundTrip takes a sample in ticks. One that a freeze has stretched
 // counts for no more than the longest that a match can be played over.
-func (p *peer) measureRoundTrip(ticks int) {
-	sample := min(ticks, 2*maxLead) * roundTripScale
-	if p.roundTrip == 0 {
-		p.roundTrip = sample
+func (l *link) measureRoundTrip(ticks int) {
+	sample := min(max(ticks, 1), 2*maxLead) * roundTripScale
+	if l.roundTrip == 0 {
+		l.roundTrip = sample
 	}
-	p.roundTrip += (min(sample, 2*p.roundTrip+roundTripScale) - p.roundTrip) / 4
+	l.roundTrip += (min(sample, 2*l.roundTrip+roundTripScale) - l.roundTrip) / 4
 }
 
-func (p *peer) roundTripTicks() int { return (p.roundTrip + roundTripScale/2) / roundTripScale }
+func (l *link) roundTripTicks() int { return (l.roundTrip + roundTripScale/2) / roundTripScale }
+
+func (p *peer) roundTripTicks() int {
+	if p.link == nil {
+		return 0
+	}
+	return p.link.roundTripTicks()
+}
+
+func (s *Session) longestRoundTrip() (ticks int) {
+	for _, p := range s.peers {
+		ticks = max(ticks, p.roundTripTicks())
+	}
+	return ticks
+}

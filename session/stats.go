@@ -1,27 +1,43 @@
 package session
 
-import "time"
+import (
+	"math/bits"
+	"time"
+)
 
 // Stats counts what a session has done.
 type Stats struct {
 	Frame     int // the live state
 	Confirmed int // the latest confirmed state
 	Final     int // the latest final state
+	Delay     int // of local input at present, in frames
 
 	Ticks        int
 	StalledTicks int // on which the window prevented a step
-	SkippedTicks int // on which the session waited for a slower peer
+	SkippedTicks int // on which the session waited for a slower peer; see TickLength
 
 	Rollbacks   int
 	Resimulated int // steps, over all rollbacks
 	MaxRollback int // steps, in the deepest rollback
+
+	PacketsSent, BytesSent int64 // over every link that it has had
 }
 
-// LinkStats counts the traffic with one peer. Packets are datagrams and reliable
+// LinkStats describes the play with one peer. Packets are datagrams and reliable
 // messages together, and bytes are those handed to the link.
 type LinkStats struct {
 	// RoundTrip is smoothed, and includes the wait for each peer's next tick.
 	RoundTrip time.Duration
+	// Loss is the share of its datagrams that never came, over the last few seconds.
+	Loss float64
+	// SendRate and ReceiveRate are the bytes of the last whole second.
+	SendRate, ReceiveRate int
+
+	// Advantage is how many frames this peer is ahead of that one, or if negative behind.
+	Advantage float64
+	// Mispredictions counts its datagrams that showed a prediction wrong. Resimulated
+	// sums how many steps back each went, and MaxRollback is the most.
+	Mispredictions, Resimulated, MaxRollback int
 
 	PacketsSent, PacketsReceived int64
 	BytesSent, BytesReceived     int64
@@ -36,18 +52,90 @@ type LinkStats struct {
 // Stats returns the session's counters.
 func (s *Session) Stats() Stats {
 	stats := s.stats
-	stats.Frame, stats.Confirmed, stats.Final = s.current, s.confirmed, s.final
+	stats.Frame, stats.Confirmed, stats.Final, stats.Delay, stats.Ticks = s.current, s.confirmed, s.final, s.delay, s.now
+	for _, l := range s.links {
+		stats.PacketsSent += l.stats.PacketsSent
+		stats.BytesSent += l.stats.BytesSent
+	}
 	return stats
 }
 
-// LinkStats returns the counters of the link to a seat: all zero for a local one.
+// LinkStats describes the latest link to a seat. It is all zero if there was none.
 func (s *Session) LinkStats(seat int) LinkStats {
-	for _, p := range s.peers {
-		if p.plays(seat) {
-			stats := p.stats
-			stats.RoundTrip = time.Duration(p.roundTrip) * time.Second / time.Duration(roundTripScale*s.tickRate)
-			return stats
-		}
+	if !s.allSeats.has(seat) || s.lastLinks[seat] == nil {
+		return LinkStats{}
 	}
-	return LinkStats{}
+	l := s.lastLinks[seat]
+	stats := l.stats
+	stats.RoundTrip = time.Duration(l.roundTrip) * s.tickLength / roundTripScale
+	stats.Loss = float64(l.lost) / float64(max(l.expected, 1))
+	if p := s.peerAt(seat); p != nil {
+		stats.Advantage = float64(p.advantage) / frameScale
+		stats.Mispredictions, stats.Resimulated, stats.MaxRollback = p.mispredictions, p.resimulated, p.maxRollback
+	}
+	return stats
+}
+
+// A verdict says what became of a packet.
+type verdict uint8
+
+const (
+	accepted verdict = iota
+	malformed
+	oversized
+	stale
+	repeated
+)
+
+// A meter measures the traffic of one link.
+type meter struct {
+	stats                      LinkStats
+	sentBefore, receivedBefore int64 // this second
+
+	missing        uint64 // a bit for each of the latest datagrams, the newest lowest
+	lost, expected int    // of those before them; both fade by the second
+}
+
+// lateness is by how many datagrams one may be overtaken, and not count as lost.
+const lateness = 16
+
+func (m *meter) count(data []byte, v verdict) {
+	m.stats.PacketsReceived++
+	m.stats.BytesReceived += int64(len(data))
+	switch v {
+	case malformed:
+		m.stats.Malformed++
+	case oversized:
+		m.stats.Oversized++
+	case stale:
+		m.stats.Stale++
+	case repeated:
+		m.stats.Repeated++
+	}
+}
+
+func (m *meter) sent(data []byte, err error) {
+	if err == nil {
+		m.stats.PacketsSent++
+		m.stats.BytesSent += int64(len(data))
+	}
+}
+
+// arrivedNext notes the newest datagram, sent that many ticks after the one before
+// by a peer that sends one every interval ticks.
+func (m *meter) arrivedNext(ticks, interval int) {
+	ahead := max(ticks/interval, 1)
+	shift := min(ahead, 2*lateness)
+	m.missing = m.missing<<shift | (1<<shift - 2)
+	m.lost += bits.OnesCount64(m.missing>>lateness) + ahead - shift
+	m.expected += ahead
+	m.missing &= 1<<lateness - 1
+}
+
+func (m *meter) arrivedLate(ticks, interval int) { m.missing &^= 1 << (ticks / interval) }
+
+func (m *meter) endSecond() {
+	m.stats.SendRate, m.stats.ReceiveRate = int(m.stats.BytesSent-m.sentBefore), int(m.stats.BytesReceived-m.receivedBefore)
+	m.sentBefore, m.receivedBefore = m.stats.BytesSent, m.stats.BytesReceived
+	m.lost, m.expected = m.lost*3/4, m.expected*3/4
 }

@@ -9,12 +9,20 @@ import (
 	"github.com/retick/retick/snapshot"
 )
 
-// maxLead is how far a peer's inputs can be ahead of its confirmed state. A
-// packet that goes further is dropped, which keeps every frame that a session
-// still needs within a span of 4*maxLead, and so within its rings.
-const maxLead = MaxWindow + MaxDelay + 1
+// Every frame that a session still needs must lie within the span of its rings.
+// Its own live state is at most 2*maxLead past its final one.
+const (
+	ringFrames = input.QueueFrames
 
-const ringFrames = input.QueueFrames
+	// maxLead is how far a member's inputs can be ahead of its confirmed state.
+	maxLead = MaxWindow + MaxDelay + 1
+
+	// maxJoinLead is how far ahead of its confirmed state a member will put a join.
+	maxJoinLead = 2 * maxLead
+)
+
+// noSlot is the slot of a state that is not saved.
+const noSlot = -1
 
 // A timeline is the states that a session holds, from the final one to the live
 // one. Always first <= final <= confirmed <= current <= last.
@@ -32,8 +40,11 @@ type timeline struct {
 type heldState struct {
 	slot  int
 	ended bool
-	hash  uint64 // once confirmed
-	chain uint64 // of this hash and all before it
+
+	// Once it is confirmed:
+	hash   uint64 // 0 if it is not saved
+	before uint64 // the chain up to it
+	chain  uint64 // of this hash and all before it
 }
 
 func (t *timeline) at(frame int) *heldState { return &t.states[frame&(ringFrames-1)] }
@@ -48,7 +59,11 @@ func (t *timeline) takeSlot() int {
 	return t.slots - 1
 }
 
-func (t *timeline) releaseSlot(frame int) { t.freeSlots = append(t.freeSlots, t.at(frame).slot) }
+func (t *timeline) releaseSlot(slot int) {
+	if slot != noSlot {
+		t.freeSlots = append(t.freeSlots, slot)
+	}
+}
 
 func chained(chain, hash uint64) uint64 {
 	var both [16]byte
@@ -57,156 +72,106 @@ func chained(chain, hash uint64) uint64 {
 	return xxhash.Sum64(both[:])
 }
 
-// begin takes the game's live state as the first.
-func (s *Session) begin(first, last int) error {
-	s.first, s.final, s.confirmed, s.current, s.wrong, s.last = first, first, first, first, first, last
-	s.seats = make([]input.Seat, len(s.queues))
-	state := s.at(first)
-	state.slot = s.takeSlot()
-	if err := s.game.Save(state.slot); err != nil {
-		return err
-	}
-	state.hash = s.game.Hash(state.slot)
-	state.chain = state.hash
-	if s.ender != nil && s.ender.Ended() {
-		s.last = first
-	}
-	return nil
-}
-
-// play does the simulating part of a tick, and reports whether it took input.
-func (s *Session) play() (tookInput bool) {
-	// A stalled tick rolls back too: the correction may be what confirms a state.
-	if s.wrong < s.current {
-		s.rollBack()
-	}
-	if s.current < s.last && !s.skips() {
-		if tookInput = s.sampled() <= s.current+s.config.Delay; tookInput {
-			s.sample()
-		}
-		s.step()
-	}
-	s.wrong = s.current
-	if s.status == Running {
-		s.confirm()
-		s.finalize()
-	}
-	return tookInput
-}
-
-// sampled returns the first frame for which local input has not been taken.
-func (s *Session) sampled() int { return s.queues[s.local[0]].End() }
-
-func (s *Session) sample() {
-	for _, seat := range s.local {
-		queue, staged := s.queues[seat], &s.staged[seat]
-		if bulk := queue.Push(staged, s.room); bulk != nil {
-			s.broadcastCommands(seat, queue.End()-1, bulk)
-		}
-		staged.ClearCommands()
+func (h *heldState) seal(before, hash uint64) {
+	if h.hash, h.before, h.chain = hash, before, before; h.slot != noSlot {
+		h.chain = chained(before, hash)
 	}
 }
 
-// known returns the first frame for which some seat's input is missing.
-func (s *Session) known() int {
-	known := s.queues[0].End()
-	for _, queue := range s.queues[1:] {
-		known = min(known, queue.End())
-	}
-	return known
+// isSaved reports whether the state of a frame is saved and hashed, as it is by
+// every peer alike. Only such a state is final, ends the match, or begins a join.
+func (s *Session) isSaved(frame int) bool {
+	return s.config.SaveEvery == 1 || frame%s.config.SaveEvery == 0 || frame == s.config.lastFrame()
 }
 
-func (s *Session) step() {
-	if s.current >= s.known()+s.config.Window {
-		s.stats.StalledTicks++
-		s.stalled()
-		return
+// savedBy returns the latest saved state up to a frame.
+func (s *Session) savedBy(frame int) int {
+	if s.isSaved(frame) {
+		return frame
 	}
-	s.at(s.current + 1).slot = s.takeSlot()
-	s.simulate(s.current)
+	return max(frame-frame%s.config.SaveEvery, s.final)
+}
+
+// begin takes the state in a slot, which is also the live one, as the first.
+func (s *Session) begin(frame, slot int, before, hash uint64) {
+	s.first, s.final, s.confirmed, s.current, s.wrong, s.last = frame, frame, frame, frame, frame, s.config.lastFrame()
+	state := s.at(frame)
+	*state = heldState{slot: slot, ended: s.hasEnded()}
+	if state.seal(before, hash); state.ended {
+		s.last = frame
+	}
+	s.history.begin(frame, state.chain)
+	s.settle()
+}
+
+func (s *Session) hasEnded() bool { return s.ender != nil && s.ender.Ended() }
+
+func (s *Session) settle() {
+	if s.settler != nil {
+		s.settler.Settle(s.final)
+	}
+}
+
+// advance takes one step past every step so far.
+func (s *Session) advance(seats []input.Seat) {
+	next := s.at(s.current + 1)
+	if next.slot = noSlot; s.isSaved(s.current + 1) {
+		next.slot = s.takeSlot()
+	}
+	s.simulate(s.current, seats)
 	s.current++
 }
 
-func (s *Session) rollBack() {
-	depth := s.current - s.wrong
-	s.stats.Rollbacks++
-	s.stats.Resimulated += depth
-	s.stats.MaxRollback = max(s.stats.MaxRollback, depth)
-
-	s.game.Load(s.at(s.wrong).slot)
-	for frame := s.wrong; frame < s.current; frame++ {
-		s.simulate(frame)
-	}
-}
-
 // simulate takes the live state, which is that of frame, one step on.
-func (s *Session) simulate(frame int) {
-	s.game.Advance(s.inputs(frame))
+func (s *Session) simulate(frame int, seats []input.Seat) {
+	s.game.Advance(seats)
 	next := s.at(frame + 1)
-	next.ended = s.ender != nil && s.ender.Ended()
-	if err := s.game.Save(next.slot); err != nil {
-		s.drop(err)
-	}
-}
-
-func (s *Session) inputs(frame int) []input.Seat {
-	for seat, queue := range s.queues {
-		s.seats[seat] = queue.Use(frame)
-	}
-	return s.seats
-}
-
-// confirm hashes the states whose inputs have all arrived. No rollback may be pending.
-func (s *Session) confirm() {
-	for known := s.known(); s.confirmed < min(known, s.current); {
-		chain := s.at(s.confirmed).chain
-		s.confirmed++
-		state := s.at(s.confirmed)
-		state.hash = s.game.Hash(state.slot)
-		state.chain = chained(chain, state.hash)
-		for _, p := range s.peers {
-			s.verify(p, s.confirmed)
-		}
-		if state.ended {
-			s.endAt(s.confirmed)
+	if next.ended = false; next.slot != noSlot {
+		next.ended = s.hasEnded()
+		if err := s.game.Save(next.slot); err != nil {
+			s.drop(err)
 		}
 	}
 }
 
-// endAt makes a frame the last, and takes back the steps predicted past it.
-func (s *Session) endAt(frame int) {
+// retreat takes back every step past a saved state.
+func (s *Session) retreat(frame int) {
 	for ; s.current > frame; s.current-- {
-		s.releaseSlot(s.current)
+		s.releaseSlot(s.at(s.current).slot)
 	}
 	s.game.Load(s.at(frame).slot)
-	s.last, s.wrong = frame, frame
+	s.confirmed, s.wrong = min(s.confirmed, frame), frame
 }
 
-// finalize records and lets go of the states that every peer has matched.
-func (s *Session) finalize() {
-	final := s.confirmed
-	for _, p := range s.peers {
-		final = min(final, p.matched)
-	}
-	for ; s.final < final; s.final++ {
-		s.since = s.stats.Ticks
-		if recorder := s.config.Recorder; recorder != nil {
-			next := s.at(s.final + 1)
-			recorder.Record(s.inputs(s.final), next.hash, next.slot)
+// finalizeStep makes the next state final, given the inputs that led to it.
+// trusted is false if the state in its slot is not the one that has its hash.
+func (s *Session) finalizeStep(seats []input.Seat, trusted bool) {
+	next := s.at(s.final + 1)
+	if recorder := s.config.Recorder; recorder != nil {
+		slot := next.slot
+		if !trusted {
+			slot = noSlot
 		}
-		s.releaseSlot(s.final)
+		recorder.Record(seats, next.hash, slot)
+	}
+	if s.local != 0 {
+		s.history.add(seats, next.hash, next.chain)
+	}
+	s.releaseSlot(s.at(s.final).slot)
+	if s.playing && s.final >= s.since {
 		for _, queue := range s.queues {
 			queue.Forget(s.final)
 		}
 	}
-	if s.final == s.last {
-		s.finish()
-	}
+	s.final++
+	s.stuck = 0
 }
 
-func (s *Session) finish() {
+func (s *Session) finishIfOver() {
+	if s.final != s.last || s.status != Running {
+		return
+	}
 	s.enter(Finished, Event{Kind: MatchFinished, Frame: s.last})
-	s.broadcast(s.newMessage(kindFinished))
 	if s.config.Recorder != nil {
 		var result snapshot.Value
 		if s.ender != nil {

@@ -4,49 +4,107 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 )
 
-// patience is how many timeouts a match may make no progress for, while every
-// peer is still heard.
+// patience is how many timeouts a peer waits for what should take less than one.
 const patience = 3
 
-// watch ends the session if a peer that it needs is gone, or holds it up for good.
+// interruptionAfter is the silence that is worth telling a player of.
+const interruptionAfter = 500 * time.Millisecond
+
+// watch looks for peers that have fallen silent or hold the match up, and sees to
+// the change of the roster that they call for.
 func (s *Session) watch() {
-	if !s.live() {
-		return
+	for _, l := range s.links {
+		if l.peer == nil && !l.retired && s.now-l.heard > patience*s.timeout {
+			s.dismiss(l, fmt.Errorf("%v %w: nothing came over its link for %v", l.seats, ErrTimeout, patience*s.config.Timeout))
+		}
 	}
-	if s.comparison != nil {
-		s.concludeComparison()
+	if !s.playing {
+		if s.local != 0 {
+			s.askToJoin()
+		}
 		return
 	}
 	for _, p := range s.peers {
-		switch {
-		case p.finished:
-		case p.closed != nil:
-			s.drop(fmt.Errorf("%v %w: %w", p, ErrDisconnected, p.closed))
-		case s.stats.Ticks-p.heard <= s.timeout:
-		case !p.greeted && p.stats.PacketsReceived > 0:
-			s.drop(fmt.Errorf("%v %w: none of its %d packets began this match", p, ErrTimeout, p.stats.PacketsReceived))
-		default:
-			s.drop(fmt.Errorf("%v %w: nothing came from it for %v", p, ErrTimeout, s.config.Timeout))
-		}
+		s.watchSilence(p)
 	}
-	if s.stats.Ticks-s.since > patience*s.timeout && len(s.peers) > 0 {
-		slowest := slices.MinFunc(s.peers, func(a, b *peer) int { return cmp.Or(s.held(a)-s.held(b), a.matched-b.matched) })
-		s.drop(fmt.Errorf("%v %w: the match has waited for it at frame %d for %v", slowest, ErrTimeout, s.final, patience*s.config.Timeout))
+	if s.following || s.comparison != nil && !s.config.Recover {
+		return
+	}
+	if s.stuck++; s.isHeld || s.highest != 0 || len(s.peers) == 0 {
+		s.stuck = 0
+	}
+	if s.stuck > patience*s.timeout && !slices.ContainsFunc(s.peers, s.groundsAgainst) {
+		s.stuck = 0
+		s.slowest().expel(timedOut, fmt.Sprintf("the match has waited for it at frame %d for %v", s.final, patience*s.config.Timeout))
+	}
+	s.agree()
+}
+
+func (s *Session) watchSilence(p *peer) {
+	silent := s.now-p.heard > s.interruption && (p.link == nil || !p.link.finished)
+	if silent == p.interrupted || s.status != Running {
+		return
+	}
+	kind := PlayerResumed
+	if p.interrupted = silent; silent {
+		kind = PlayerInterrupted
+	}
+	for seat := range p.seats.all() {
+		s.announce(Event{Kind: kind, Frame: s.current, Seat: seat})
 	}
 }
 
-// owesNothing reports whether a session that is over may fall silent.
-func (s *Session) owesNothing() bool {
-	waiting := func(p *peer) bool {
-		return p.closed == nil && (len(p.outbox) > 0 || s.status == Finished && !p.finished)
+// isSilent reports whether a member is suspected of being gone.
+func (s *Session) isSilent(p *peer) bool { return p.gone != nil || s.now-p.heard > s.timeout }
+
+func (s *Session) groundsAgainst(p *peer) bool { return p.expelled != nil || s.isSilent(p) }
+
+// grounds says why a member is to be removed.
+func (s *Session) grounds(p *peer) grounds {
+	switch l := p.link; {
+	case p.expelled != nil:
+		return *p.expelled
+	case p.gone != nil:
+		return *p.gone
+	case l != nil && !l.greeted && l.stats.PacketsReceived > 0:
+		return grounds{timedOut, fmt.Sprintf("none of its %d packets began this match", l.stats.PacketsReceived)}
+	case l != nil && l.stats.Malformed > 0:
+		return grounds{timedOut, fmt.Sprintf("nothing sound came from it for %v, and %d of its packets were malformed", s.config.Timeout, l.stats.Malformed)}
 	}
-	return s.stats.Ticks-s.since > s.timeout || !slices.ContainsFunc(s.peers, waiting)
+	return grounds{timedOut, fmt.Sprintf("nothing came from it for %v", s.config.Timeout)}
+}
+
+// slowest returns the member that the match is most likely waiting for.
+func (s *Session) slowest() *peer {
+	progress := func(p *peer) int {
+		switch c := s.comparison; {
+		case !p.ready, c != nil && !c.answered.overlaps(p.seats):
+			return -1
+		case c != nil:
+			return p.matched
+		}
+		return min(s.held(p.seats), s.stop(), s.final+2*MaxDelay)
+	}
+	return slices.MinFunc(s.peers, func(a, b *peer) int { return cmp.Or(progress(a)-progress(b), a.matched-b.matched) })
+}
+
+// owesNothing reports whether a session that is over may fall silent. One that has
+// finished answers the members, and the spectators that are heard, until they have too.
+func (s *Session) owesNothing() bool {
+	waiting := func(l *link) bool {
+		listens := l.peer != nil || l.greeted && s.now-l.heard <= s.interruption
+		return !l.broken && len(l.outbox) > 0 || s.status == Finished && s.local != 0 && !l.retired && !l.finished && listens
+	}
+	return s.now-s.enteredAt > s.timeout || !slices.ContainsFunc(s.links, waiting)
 }
 
 // saidAll reports whether a peer has sent the last that this match needs of it.
 // What follows on its link belongs to the next match, and is left unread.
-func (s *Session) saidAll(p *peer) bool {
-	return p.finished || p.closed != nil || s.comparison != nil && s.comparison.lists[p.seats[0]].hashes != nil
+func (s *Session) saidAll(l *link) bool {
+	c := s.comparison
+	compared := c != nil && c.ours != nil && l.peer != nil && c.answered.overlaps(l.seats) && (!s.config.Recover || !s.live())
+	return l.retired || compared || l.finished && (!s.following || !s.live() || s.received >= s.last)
 }

@@ -1,0 +1,172 @@
+package session
+
+// A player feeds final frames to spectators, to joiners, and to members that have
+// lost a recovery. A feed takes only what its link has room for, and its follower
+// has asked for, so a slow one costs the player nothing.
+const (
+	feedBacklog = 128 << 10 // bytes in the link
+	feedFrames  = 1024      // sent and not yet played
+	feedBytes   = 4 << 20   // likewise
+
+	messagesPerTick = 4
+)
+
+// A feed is a player's side of one follower's request.
+type feed struct {
+	id    int
+	begun bool
+
+	placed bool   // the follower has a state, which is that of cursor
+	chain  uint64 // of that state
+	astray bool   // it is the wrong one, so the follower needs another
+
+	cursor int // the state up to which steps are sent
+	played int // and up to which the follower has played them
+
+	parcel *parcel // being sent
+	chunk  int
+	stated int // the frame of the last state sent
+}
+
+func (s *Session) readFollow(l *link, r *reader) verdict {
+	f := &feed{id: r.number(), placed: r.flag(), astray: r.flag(), cursor: r.frame(), chain: r.word()}
+	if !r.done() || s.local == 0 {
+		return malformed
+	}
+	if l.feed = f; f.id == 0 {
+		l.feed = nil
+	}
+	return accepted
+}
+
+func (l *link) readProgress(r *reader) verdict {
+	id, played := r.number(), r.frame()
+	switch f := l.feed; {
+	case !r.done():
+		return malformed
+	case f == nil || f.id != id || !f.begun:
+		return stale
+	case played < f.played || played > f.cursor:
+		return malformed
+	}
+	l.feed.played = played
+	return accepted
+}
+
+// serve sends a link what is due of its feed, and the news of a finish.
+func (s *Session) serve(l *link) {
+	able := s.status == Finished || s.status == Running && !s.following
+	for range messagesPerTick {
+		if l.feed == nil || !able || len(l.outbox) > 0 || l.wire.Backlog() >= feedBacklog || !s.feedOnce(l, l.feed) {
+			break
+		}
+	}
+	if s.status == Finished && !l.told {
+		l.told = true
+		l.post(s.newMessage(kindFinished))
+	}
+}
+
+// feedMessage starts a message of a feed, in memory that the next one reuses.
+func (s *Session) feedMessage(kind byte, f *feed) message {
+	return append(s.scratch[:0], kind).numbers(s.config.Match, f.id)
+}
+
+// feedOnce sends the next message of a feed, and reports whether there was one.
+func (s *Session) feedOnce(l *link, f *feed) bool {
+	switch {
+	case !f.begun:
+		return s.beginFeed(l, f)
+	case f.played < s.history.oldest:
+		return s.deny(l, "it has fallen too far behind")
+	case f.parcel != nil:
+		s.scratch = append(s.feedMessage(kindChunk, f), s.packer.chunk(f.parcel, f.chunk)...)
+		l.post(s.scratch)
+		if f.chunk++; f.chunk == f.parcel.chunkCount() {
+			f.parcel = nil
+		}
+		return true
+	case f.cursor == s.final:
+		return false
+	case !s.stateIsDue(l, f.cursor+1):
+		return s.feedSteps(l, f)
+	case f.played < f.stated: // a follower holds one state at a time
+		return false
+	}
+	p := s.history.recoveryAt(f.cursor + 1)
+	if p == nil {
+		p, l.snapshotAt = s.snapshotSince(s.final), s.now+s.interruption
+	}
+	s.feedState(l, f, p)
+	return true
+}
+
+func (s *Session) beginFeed(l *link, f *feed) bool {
+	switch {
+	case !f.placed:
+	case f.cursor > s.final:
+		return false
+	case f.cursor < s.history.oldest:
+		return s.deny(l, "it has fallen too far behind")
+	case f.chain != s.history.mark(f.cursor).chain:
+		return s.deny(l, "it has followed another course of the match")
+	}
+	s.tickets++
+	ticket := chained(s.ticket, uint64(s.tickets)*MaxPlayers+uint64(s.local.lowest())) | 1
+	l.post(s.feedMessage(kindRoster, f).word(ticket).roster(&s.roster))
+	if !f.placed {
+		p := s.snapshotSince(max(s.history.oldest, s.final-s.timeout))
+		f.cursor = p.frame
+		s.feedState(l, f, p)
+	}
+	f.begun, f.played = true, f.cursor
+	return true
+}
+
+func (s *Session) deny(l *link, reason string) bool {
+	l.post(s.feedMessage(kindDenial, l.feed).text(reason))
+	l.feed = nil
+	return false
+}
+
+// snapshotSince returns a final state no older than a frame. Followers that come
+// together share one, so it is encoded and compressed once.
+func (s *Session) snapshotSince(frame int) *parcel {
+	if s.snapshot == nil || s.snapshot.frame < frame {
+		state := s.at(s.final)
+		s.snapshot = newParcel(s.final, state, false, s.game.Encode(state.slot))
+	}
+	return s.snapshot
+}
+
+// stateIsDue reports whether the step to a frame must wait for that frame's state.
+func (s *Session) stateIsDue(l *link, frame int) bool {
+	f := l.feed
+	mends := f.astray && frame == s.final && (s.now >= l.snapshotAt || l.peer != nil || frame == s.last)
+	return frame > f.stated && (mends || s.history.recoveryAt(frame) != nil)
+}
+
+func (s *Session) feedState(l *link, f *feed, p *parcel) {
+	l.post(s.feedMessage(kindState, f).parcel(p))
+	if f.astray, f.stated, f.chunk = false, p.frame, 0; p.size > 0 {
+		f.parcel = p
+	}
+}
+
+func (s *Session) feedSteps(l *link, f *feed) bool {
+	h, end := &s.history, f.cursor
+	// The follower plays on to a saved state at a time, so it always gets that far.
+	hasRoom := func() bool {
+		return end-f.played < s.config.SaveEvery || end-f.played < feedFrames && len(h.between(f.played, end)) < feedBytes
+	}
+	for end < s.final && hasRoom() && len(h.between(f.cursor, end)) < chunkBytes && !s.stateIsDue(l, end+1) {
+		end++
+	}
+	if end == f.cursor {
+		return false
+	}
+	s.scratch = append(s.feedMessage(kindSteps, f).numbers(end-f.cursor), h.between(f.cursor, end)...)
+	l.post(s.scratch)
+	f.cursor = end
+	return true
+}
