@@ -24,14 +24,14 @@ var layers = [][]string{
 	{"fixed", "snapshot", "netpeer", "internal/bitstream", "internal/signal"},
 	{"sim", "input", "netpeer/simnet", "netpeer/rtc", "netpeer/linktest"},
 	{"sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver"},
-	{"sim/physics", "sim/physics/picture", "input/replay", "netpeer/lobby"},
+	{"sim/anim", "sim/physics", "sim/physics/picture", "input/replay", "netpeer/lobby"},
 	{"session"},
 	{"harness", "server"},
 	{"cmd/retick", "internal/project"},
 }
 
 var core = []string{
-	"fixed", "snapshot", "sim", "input", "session",
+	"fixed", "snapshot", "sim", "sim/anim", "input", "session",
 	"sim/physics", "sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver",
 }
 
