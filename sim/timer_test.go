@@ -157,6 +157,7 @@ func TestAnyBitsAreATimer(t *testing.T) {
 				progress := timer.Progress(f)
 				require.Equal(t, progress.Clamp(fixed.Num{}, fixed.One()), progress)
 				require.GreaterOrEqual(t, min(timer.Elapsed(f), timer.Remaining(f)), 0)
+				require.LessOrEqual(t, timer.Length(), math.MaxInt32) // the same with any int
 				change(f)
 			}
 			require.False(t, timer.Active(f))
