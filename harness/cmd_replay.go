@@ -22,14 +22,15 @@ type replayReport struct {
 }
 
 type replayResult struct {
-	File     string `json:"file"`
-	Platform string `json:"platform"`
-	OK       bool   `json:"ok"`
-	Frames   int    `json:"frames"` // that were played
-	Hash     Hash   `json:"hash"`
-	Finished bool   `json:"finished"`
-	Updated  bool   `json:"updated,omitempty"`
-	Error    string `json:"error,omitempty"`
+	File       string `json:"file"`
+	Platform   string `json:"platform"`
+	OK         bool   `json:"ok"`
+	Frames     int    `json:"frames"` // that were played
+	Hash       Hash   `json:"hash"`
+	Finished   bool   `json:"finished"`
+	Recoveries []int  `json:"recoveries"` // the frames at which the peers recovered from a desync
+	Updated    bool   `json:"updated,omitempty"`
+	Error      string `json:"error,omitempty"`
 
 	code int
 }
@@ -83,7 +84,7 @@ func replayCommand(games catalogue) *cobra.Command {
 }
 
 func (r replayer) replay(ctx context.Context, path string) replayResult {
-	result := replayResult{File: path}
+	result := replayResult{File: path, Recoveries: []int{}}
 	var updated bytes.Buffer
 	err := withFile(path, func(file *os.File, size int64) error {
 		log, fault := replay.Open(interruptible{ctx, file}, size)
@@ -121,22 +122,26 @@ func (r replayer) play(ctx context.Context, log *replay.Log, result *replayResul
 	if err != nil {
 		return err
 	}
-	defer func() { result.Frames, result.Finished = max(world.Frame()-log.First, 0), log.Finished }()
+	watched := watch(world)
+	result.Finished, result.Recoveries = log.Finished, append(result.Recoveries, log.Recoveries...)
+	defer func() { result.Frames = watched.steps }()
 	if r.inputsOnly {
-		result.Hash, err = playInputs(log, world, nil)
+		result.Hash, err = playInputs(log, watched, nil)
 		return err
 	}
-	if result.Hash, err = verifyLog(log, world); err == nil || !r.update {
+	if result.Hash, err = verifyLog(log, watched); err == nil || !r.update {
 		return err
+	}
+	if len(log.Recoveries) > 0 {
+		return fmt.Errorf("it is left as it was, since today's rules cannot remake the states that it recovered to: %w", err)
 	}
 
-	again, err := worldFor(game, log)
-	if err != nil {
+	if world, err = worldFor(game, log); err != nil {
 		return err
 	}
-	world = again
+	watched = watch(world)
 	writer := replay.NewWriter(updated, world, log.Options())
-	result.Hash, err = playInputs(log, world, writer)
+	result.Hash, err = playInputs(log, watched, writer)
 	if err := cmp.Or(err, writer.Close()); err != nil {
 		return err
 	}
@@ -173,6 +178,9 @@ func (r *replayReport) summarize(out io.Writer) {
 		}
 		if !result.Finished {
 			remark = ", where the match was broken off"
+		}
+		if len(result.Recoveries) > 0 {
+			remark += fmt.Sprintf("; it holds recoveries from a desync, at frames %v", result.Recoveries)
 		}
 		fmt.Fprintf(out, "%-8s %s: %d frames, ending on %v%s\n", verdict, result.File, result.Frames, result.Hash, remark)
 	}

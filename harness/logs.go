@@ -18,7 +18,9 @@ type brokenInvariant struct{ error }
 // A watchedWorld checks the game's invariants after every step.
 type watchedWorld struct {
 	*sim.World
-	broken error // the first failure
+	steps   int
+	broken  error // the first failure
+	foreign bool  // a recovery has put in a state that the rules did not make
 }
 
 // watch checks a world's first state, and every one after it.
@@ -30,11 +32,22 @@ func watch(world *sim.World) *watchedWorld {
 
 func (w *watchedWorld) Advance(seats []input.Seat) {
 	w.World.Advance(seats)
+	w.steps++
 	w.check()
 }
 
+// Load notes a recovery in which a faulty state won. The rules do not answer for
+// what follows from that.
+func (w *watchedWorld) Load(slot int) {
+	const spareSlot = 2
+	if w.steps > 0 && w.Save(spareSlot) == nil && w.Hash(spareSlot) != w.Hash(slot) {
+		w.foreign = true
+	}
+	w.World.Load(slot)
+}
+
 func (w *watchedWorld) check() {
-	if w.broken == nil {
+	if w.broken == nil && !w.foreign {
 		if err := w.Check(); err != nil {
 			w.broken = brokenInvariant{err}
 		}
@@ -65,13 +78,12 @@ func verifyBytes(ctx context.Context, game *sim.Game, data []byte) (*replay.Log,
 	if err != nil {
 		return nil, 0, err
 	}
-	hash, err := verifyLog(log, world)
+	hash, err := verifyLog(log, watch(world))
 	return log, hash, err
 }
 
 // verifyLog plays a log on a fresh world, checking hashes and invariants.
-func verifyLog(log *replay.Log, world *sim.World) (Hash, error) {
-	watched := watch(world)
+func verifyLog(log *replay.Log, watched *watchedWorld) (Hash, error) {
 	hash, err := log.Verify(watched)
 	return Hash(hash), cmp.Or(err, watched.broken)
 }
@@ -79,7 +91,9 @@ func verifyLog(log *replay.Log, world *sim.World) (Hash, error) {
 // playInputs plays a log's inputs under the world's rules, which may be newer than
 // the log, and checks invariants but no hashes. It records to writer, unless nil.
 // If the match now ends sooner, the later inputs do nothing, but are kept.
-func playInputs(log *replay.Log, world *sim.World, writer *replay.Writer) (Hash, error) {
+// Recovered states are passed over: the rules of their day made them.
+func playInputs(log *replay.Log, watched *watchedWorld, writer *replay.Writer) (Hash, error) {
+	world := watched.World
 	if log.Options().FromSnapshot {
 		if err := log.Seek(world, log.First); err != nil {
 			return 0, fmt.Errorf("the log starts from a stored state, which needs the rules that made it: %w", err)
@@ -92,7 +106,6 @@ func playInputs(log *replay.Log, world *sim.World, writer *replay.Writer) (Hash,
 		writer.Begin(log.First, world.Hash(0), 0)
 	}
 
-	watched := watch(world)
 	translator := newTranslator(log.Manifest, world)
 	for step, err := range log.Steps(log.First) {
 		if err != nil {

@@ -1,5 +1,6 @@
 // Package replay writes and reads the log of a match: its manifest, every final
-// input, the hash of every state, and keyframes to seek by.
+// input, the hashes of its states, keyframes to seek by, and the state that won
+// each recovery from a desync.
 //
 // A [Writer] is what a session records to. It only ever appends, in checksummed
 // and compressed chunks, so a log that was cut off still gives up every chunk

@@ -46,6 +46,7 @@ const (
 	kindHeader   chunkKind = 'H'
 	kindFrames   chunkKind = 'F'
 	kindKeyframe chunkKind = 'K'
+	kindRecovery chunkKind = 'R'
 	kindEnd      chunkKind = 'E'
 )
 
@@ -56,7 +57,7 @@ func (k chunkKind) limit() int64 {
 		return maxHeaderBytes
 	case kindFrames:
 		return maxFramesBytes
-	case kindKeyframe:
+	case kindKeyframe, kindRecovery:
 		return snapshot.MaxEncodedBytes
 	case kindEnd:
 		return maxEndBytes
@@ -82,6 +83,15 @@ type chunk struct {
 	checksum uint32
 
 	offset int64 // of the payload in the file; not stored
+}
+
+// state returns the frame of the state in a keyframe or a recovery. A recovery comes
+// before its step, so that a log cut between the two still verifies.
+func (c chunk) state() int {
+	if c.kind == kindRecovery {
+		return c.frame + 1
+	}
+	return c.frame
 }
 
 // The header has a checksum of its own, so that a damaged length is not taken for

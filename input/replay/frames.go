@@ -14,7 +14,7 @@ import (
 type Step struct {
 	Frame int          // the state that it starts from
 	Seats []input.Seat // valid until the next step; Manifest.Input has their type
-	Hash  uint64       // of the state that it leads to
+	Hash  uint64       // of the state that it leads to, or 0 if that was not hashed
 }
 
 // Steps yields the log's steps from the one that starts at frame first. If the

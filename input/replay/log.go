@@ -25,6 +25,10 @@ type Log struct {
 	// FirstHash is the hash of the first state.
 	FirstHash uint64
 
+	// Recoveries lists the frames, in order, whose states the peers settled on after
+	// a desync. Those states are stored, and need not follow from the inputs.
+	Recoveries []int
+
 	// Finished says that the match was played to its end, and not broken off.
 	Finished bool
 	// Result is how it ended. Its Type is nil unless the game's rules ended it.
@@ -36,6 +40,8 @@ type Log struct {
 	header    header
 	frames    []chunk
 	keyframes []chunk
+	recovered []chunk // one for each of Recoveries
+	pending   *chunk  // a recovery whose step has not been read
 }
 
 // Open reads a log of size bytes, and checks every chunk against its checksum.
@@ -168,6 +174,8 @@ func (l *Log) index(c chunk) (ended bool, err error) {
 	switch begun := l.header.Manifest != nil; {
 	case begun == (c.kind == kindHeader), begun && c.frame != l.Last:
 		return false, errors.New("a chunk is out of order")
+	case l.pending != nil && c.kind != kindFrames && c.kind != kindEnd:
+		return false, errors.New("a recovery has no step")
 	case c.kind == kindHeader:
 		return false, l.parseHeader(c)
 	case c.kind == kindKeyframe:
@@ -175,7 +183,13 @@ func (l *Log) index(c chunk) (ended bool, err error) {
 		return false, nil
 	case l.header.FromSnapshot && len(l.keyframes) == 0:
 		return false, errors.New("the first state is missing")
+	case c.kind == kindRecovery:
+		l.pending = &c
+		return false, nil
 	case c.kind == kindFrames:
+		if l.pending != nil {
+			l.Recoveries, l.recovered, l.pending = append(l.Recoveries, c.frame+1), append(l.recovered, *l.pending), nil
+		}
 		l.frames, l.Last = append(l.frames, c), c.frame+c.steps
 		return false, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"sort"
 
 	"github.com/retick/retick/input"
@@ -41,9 +42,13 @@ type Game interface {
 
 const playSlot, keyframeSlot = 0, 1
 
+// unhashed stands for the hash of a state that a session did not save.
+const unhashed = 0
+
 // Verify plays the whole log on a game that is fresh from the log's manifest, and
-// compares the hash of every state and keyframe, then the result. It returns the
-// hash of the last state that it reached, which stays the game's live state.
+// compares every hash and keyframe, then the result. It loads each recovered state
+// after the step that it replaces. It returns the hash of the last state that it
+// reached, which stays the game's live state.
 //
 // A game of another version, schema, setup or asset is refused with
 // snapshot.ErrMismatch, before any step.
@@ -60,7 +65,9 @@ func (l *Log) Verify(game Game) (hash uint64, err error) {
 	}
 	unchecked := l.keyframes
 	check := func(frame int, recorded uint64) (err error) {
-		hash, err = expect(game, frame, recorded)
+		if recorded != unhashed || frame == l.Last {
+			hash, err = expect(game, frame, recorded)
+		}
 		for ; err == nil && len(unchecked) > 0 && unchecked[0].frame == frame; unchecked = unchecked[1:] {
 			err = l.decode(game, unchecked[0], recorded)
 		}
@@ -72,7 +79,9 @@ func (l *Log) Verify(game Game) (hash uint64, err error) {
 	}
 	for step, err := range l.Steps(l.First) {
 		if err == nil {
-			game.Advance(step.Seats)
+			err = l.advance(game, step)
+		}
+		if err == nil {
 			err = check(step.Frame+1, step.Hash)
 		}
 		if err != nil {
@@ -87,9 +96,18 @@ func (l *Log) Verify(game Game) (hash uint64, err error) {
 	return hash, nil
 }
 
+// advance takes a step, and loads the state that replaced its outcome, if one did.
+func (l *Log) advance(game Game, step Step) error {
+	game.Advance(step.Seats)
+	if i, recovered := slices.BinarySearch(l.Recoveries, step.Frame+1); recovered {
+		return l.load(game, l.recovered[i])
+	}
+	return nil
+}
+
 // Seek makes a state of the log the game's live state. It plays on from the
-// nearest keyframe, or from the live state if that is nearer, which must then be
-// a state of this match.
+// nearest stored state, or from the live state if that is nearer, which must then
+// be a state of this match.
 func (l *Log) Seek(game Game, frame int) error {
 	if frame < l.First || frame > l.Last {
 		return fmt.Errorf("the log holds frames %d to %d, not %d", l.First, l.Last, frame)
@@ -97,14 +115,13 @@ func (l *Log) Seek(game Game, frame int) error {
 	if err := l.compare(game); err != nil {
 		return err
 	}
-	before := sort.Search(len(l.keyframes), func(i int) bool { return l.keyframes[i].frame > frame })
+	// A recovery may have left any number in the live state's own count of frames.
 	at := game.Frame()
-	if before > 0 && (at > frame || at <= l.keyframes[before-1].frame) {
-		keyframe := l.keyframes[before-1]
-		if err := l.load(game, keyframe); err != nil {
+	if stored, ok := l.storedBefore(frame); ok && (at > frame || at <= stored.state() || len(l.Recoveries) > 0) {
+		if err := l.load(game, stored); err != nil {
 			return err
 		}
-		at = keyframe.frame
+		at = stored.state()
 	}
 	if at > frame {
 		return fmt.Errorf("the log has no keyframe by which to go back to frame %d: use a fresh game", frame)
@@ -114,7 +131,10 @@ func (l *Log) Seek(game Game, frame int) error {
 		if err != nil || step.Frame == frame {
 			return err
 		}
-		if game.Advance(step.Seats); step.Frame+1 == frame {
+		if err := l.advance(game, step); err != nil {
+			return err
+		}
+		if step.Frame+1 == frame {
 			_, err := expect(game, frame, step.Hash)
 			return err
 		}
@@ -122,13 +142,24 @@ func (l *Log) Seek(game Game, frame int) error {
 	return nil
 }
 
+// storedBefore returns the last keyframe or recovery that is not past frame.
+func (l *Log) storedBefore(frame int) (last chunk, ok bool) {
+	for _, stored := range [][]chunk{l.recovered, l.keyframes} {
+		n := sort.Search(len(stored), func(i int) bool { return stored[i].state() > frame })
+		if n > 0 && stored[n-1].state() >= last.state() {
+			last, ok = stored[n-1], true
+		}
+	}
+	return last, ok
+}
+
 func (l *Log) compare(game Game) error { return game.Manifest().Compare(l.Manifest, "in the log") }
 
-// load makes a keyframe the game's live state.
+// load makes a keyframe or a recovery the game's live state.
 func (l *Log) load(game Game, keyframe chunk) error {
 	recorded := l.FirstHash
-	if keyframe.frame > l.First {
-		for step, err := range l.Steps(keyframe.frame - 1) {
+	if keyframe.state() > l.First {
+		for step, err := range l.Steps(keyframe.state() - 1) {
 			if err != nil {
 				return err
 			}
@@ -164,7 +195,7 @@ func expect(game Game, frame int, recorded uint64) (uint64, error) {
 		return 0, err
 	}
 	hash := game.Hash(playSlot)
-	if hash != recorded {
+	if hash != recorded && recorded != unhashed {
 		return hash, &Divergence{frame, recorded, hash}
 	}
 	return hash, nil

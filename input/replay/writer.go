@@ -112,17 +112,31 @@ func (w *Writer) encodeHeader(h header, manifest snapshot.Manifest) (payload []b
 	return append(payload, assets...), err
 }
 
-// Record appends one step. The game holds the state that it led to in slot.
-func (w *Writer) Record(seats []input.Seat, hash uint64, slot int) {
+// Recover stores the state in slot as the outcome of the next step recorded, in
+// place of whatever that step gives.
+func (w *Writer) Recover(slot int) {
+	w.mustBeOpen()
+	w.flush()
+	w.writeState(kindRecovery, slot)
+}
+
+func (w *Writer) mustBeOpen() {
 	if !w.begun || w.closed {
 		panic("replay: a step is recorded before Begin or after Close")
 	}
+}
+
+// Record appends one step. The game holds the state that it led to in slot, unless
+// that is negative, and hash is 0 if the state was not hashed. A keyframe that is
+// due waits for a step that has both.
+func (w *Writer) Record(seats []input.Seat, hash uint64, slot int) {
+	w.mustBeOpen()
 	w.frame++
 	w.hashes = binary.LittleEndian.AppendUint64(w.hashes, hash)
 	for i := range seats {
 		w.inputs = appendSeat(w.inputs, &seats[i])
 	}
-	if w.options.Keyframes > 0 && w.frame >= w.nextKeyframe {
+	if w.options.Keyframes > 0 && w.frame >= w.nextKeyframe && hash != 0 && slot >= 0 {
 		w.flush()
 		w.writeKeyframe(slot)
 	} else if len(w.hashes)/8 >= w.chunkSteps || len(w.inputs) >= fullBufferBytes {
@@ -173,8 +187,12 @@ func (w *Writer) flush() {
 
 func (w *Writer) writeKeyframe(slot int) {
 	w.nextKeyframe = w.frame + w.options.Keyframes
+	w.writeState(kindKeyframe, slot)
+}
+
+func (w *Writer) writeState(kind chunkKind, slot int) {
 	if w.err == nil {
-		w.writeChunk(kindKeyframe, 0, w.game.Encode(slot))
+		w.writeChunk(kind, 0, w.game.Encode(slot))
 	}
 }
 
