@@ -10,6 +10,7 @@ import (
 	"github.com/retick/retick/examples/pile"
 	"github.com/retick/retick/examples/pong"
 	"github.com/retick/retick/examples/pyramid"
+	"github.com/retick/retick/examples/rollcall"
 	"github.com/retick/retick/examples/swarm"
 	"github.com/retick/retick/examples/tally"
 	"github.com/retick/retick/sim"
@@ -17,5 +18,5 @@ import (
 
 // Games returns every example game, arena first.
 func Games() []*sim.Game {
-	return []*sim.Game{arena.Game, pong.Game, kickabout.Game, tally.Game, swarm.Game, meadow.Game, pile.Game, pyramid.Game, mixed.Game}
+	return []*sim.Game{arena.Game, pong.Game, kickabout.Game, tally.Game, rollcall.Game, swarm.Game, meadow.Game, pile.Game, pyramid.Game, mixed.Game}
 }

@@ -43,15 +43,18 @@ func TestEveryExamplePassesCheckAndSyncTest(t *testing.T) {
 	run(t, "synctest", "--players", "4").want(t, 0, "3600 frames")
 }
 
-func TestEveryStoredScenarioPasses(t *testing.T) {
+func TestManySeedsOfEveryStoredScenarioPass(t *testing.T) {
 	paths, err := filepath.Glob("../testdata/scenarios/*.toml")
 	require.NoError(t, err)
-	require.NotEmpty(t, paths)
+	require.GreaterOrEqual(t, len(paths), 11)
 	for _, path := range paths {
-		for seed := range 5 {
-			r := run(t, "check", path, "--seed", fmt.Sprint(seed))
-			require.Zero(t, r.code, "%s, seed %d: %s", path, seed, r.stdout+r.stderr)
-		}
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			for seed := range 20 {
+				r := run(t, "check", path, "--seed", fmt.Sprint(seed))
+				require.Zero(t, r.code, "seed %d: %s", seed, r.stdout+r.stderr)
+			}
+		})
 	}
 }
 
@@ -119,14 +122,16 @@ func TestAnEndingIsReportedAndRecorded(t *testing.T) {
 func TestCheckFailsWhenItShould(t *testing.T) {
 	scenario := func(text string) string { return write(t, "s.toml", "frames = 300\n"+text) }
 	for want, text := range map[string]string{
-		"the peers desynced at frame":         "[[fault]]\nat = 50\ndo = 'corrupt'\n",
-		"no peer finished":                    "timeout = '1s'\n[net]\nloss = 1\n",
-		"timed out":                           "timeout = '1s'\n[[fault]]\nat = 50\ndo = 'cut'\nfor = '2s'\n",
-		"fault at tick 9000 never fired":      "[[fault]]\nat = 9000\ndo = 'freeze'\nfor = '1s'\n[expect]\n",
-		"peers [0 1] finished, and [0]":       "[expect]\nfinished = [0]\n",
-		"there was no desync":                 "[expect]\ndesync = true\n",
-		"of its ticks, and may on 1.00%":      "[net]\nrtt = '400ms'\n[expect]\nmax_stalled = '1%'\n",
-		"the peers' mean rollback depths are": "[expect]\nmax_rollback_gap = 0.1\n",
+		"the peers desynced at frame":           "[[fault]]\nat = 50\ndo = 'corrupt'\n",
+		"no player finished":                    "players = 3\ntimeout = '1s'\n[net]\nloss = 1\n",
+		"timed out":                             "players = 3\n[[fault]]\ndo = 'vanish'\n[[fault]]\ndo = 'vanish'\npeer = 1\n",
+		"the peer was not running":              "[[fault]]\ndo = 'vanish'\n[[fault]]\nat = 9\ndo = 'leave'\n",
+		"with no witness left":                  "[[fault]]\ndo = 'leave'\n[[fault]]\nat = 99\ndo = 'corrupt'\npeer = 1\n",
+		"fault at tick 9000 never fired":        "[[fault]]\nat = 9000\ndo = 'freeze'\nfor = '1s'\n[expect]\n",
+		"peers [0 1] finished, and [0]":         "[expect]\nfinished = [0]\n",
+		"there was no desync":                   "[expect]\ndesync = true\n",
+		"of its ticks, and may on 1.00%":        "[net]\nrtt = '400ms'\n[expect]\nmax_stalled = '1%'\n",
+		"the players' mean rollback depths are": "[expect]\nmax_rollback_gap = 0.1\n",
 	} {
 		run(t, "check", "--game", "tally", scenario(text)).want(t, 1, want)
 	}
@@ -228,6 +233,9 @@ func TestBadUsageExitsWithTwo(t *testing.T) {
 		"--via wants webrtc or turn":                      {"peer", "--via", "pigeon"},
 		"has a port above 65535":                          {"peer", "--server", "127.0.0.1:99999"},
 		"--bind wants an IP address":                      {"peer", "--bind", "here"},
+		"--save-every wants a whole number":               {"check", "--save_every", "17"},
+		"a soak wants 1 or more seeds":                    {"soak", "--seeds", "0"},
+		"--out: mkdir":                                    {"soak", "--out", write(t, "file", "")},
 		"requires at least 1 arg":                         {"replay"},
 	} {
 		r := run(t, args...)

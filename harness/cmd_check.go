@@ -69,8 +69,12 @@ func (r titledReport) summarize(out io.Writer) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "peer\tstate\tframe\thash\trollbacks\tmean\tmax\tstalled\tbytes/s")
 	for _, p := range r.Peers {
-		fmt.Fprintf(table, "%d\t%s\t%d\t%v\t%d\t%.1f\t%d\t%.2f%%\t%.0f\n",
-			p.Peer, p.State, p.Frame, p.Hash, p.Rollbacks, p.MeanRollback, p.MaxRollback, 100*p.stalledShare(), p.BytesPerSecond)
+		name := fmt.Sprint(p.Peer)
+		if p.Spectator {
+			name += " (spectator)"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%d\t%v\t%d\t%.1f\t%d\t%.2f%%\t%.0f\n",
+			name, p.State, p.Frame, p.Hash, p.Rollbacks, p.MeanRollback, p.MaxRollback, 100*p.stalledShare(), p.BytesPerSecond)
 	}
 	_ = table.Flush()
 	fmt.Fprintln(out)
@@ -80,8 +84,17 @@ func (r titledReport) summarize(out io.Writer) {
 			fmt.Fprintf(out, "peer %d: %s\n", p.Peer, p.Error)
 		}
 	}
+	for _, change := range r.Changes {
+		fmt.Fprintf(out, "frame %d: %v\n", change.Frame, change)
+	}
+	for _, recovery := range r.Recoveries {
+		fmt.Fprintf(out, "frame %d: peers %v recovered from a desync\n", recovery.Frame, recovery.Peers)
+	}
 	if r.Corrupted != nil {
 		fmt.Fprintf(out, "corrupted: %v\n", r.Corrupted)
+	}
+	if r.Desync != nil {
+		fmt.Fprintf(out, "desync: %v\n", r.Desync)
 	}
 	if r.Result != "" {
 		fmt.Fprintf(out, "result: %s\n", r.Result)
@@ -91,11 +104,15 @@ func (r titledReport) summarize(out io.Writer) {
 	}
 	switch {
 	case len(r.Failures) > 0:
+	case r.OK && r.Forked:
+		fmt.Fprintln(out, "ok: the match forked, and each side agrees with an offline replay of its own")
 	case r.OK:
 		fmt.Fprintf(out, "ok: the peers and an offline replay agree on %v after %d frames\n", r.Hash, r.Frames)
 	case r.Desync != nil:
-		fmt.Fprintf(out, "passed, as [expect] allows a desync: %v\n", r.Desync)
+		fmt.Fprintln(out, "passed, as [expect] allows a desync")
+	case r.playerFinished():
+		fmt.Fprintln(out, "passed, as [expect] allows that a corrupted peer finished with no witness left")
 	default:
-		fmt.Fprintln(out, "passed, as [expect] allows that no peer finished")
+		fmt.Fprintln(out, "passed, as [expect] allows that no player finished")
 	}
 }

@@ -53,7 +53,8 @@ func peerCommand(games catalogue) *cobra.Command {
 		Long: `Play one seat of a real match.
 
 The peer waits in a room until it is full, connects to the others, and plays in
-real time. By default it is 2 players for 3,600 frames.`,
+real time. By default it is 2 players for 3,600 frames. Ctrl-C leaves the match,
+and the others play on.`,
 		Example: "  retick peer --room friday --bot --frames 600 --record match.rtlog",
 		Args:    cobra.NoArgs,
 	}
@@ -62,7 +63,7 @@ real time. By default it is 2 players for 3,600 frames.`,
 	f.StringVar(&p.server, "server", cmp.Or(os.Getenv("RETICK_SERVER"), DefaultServer), "the server, as `HOST:PORT` or a URL; $RETICK_SERVER sets the default")
 	f.StringVar(&p.room, "room", "default", "the `NAME` of the room")
 	f.BoolVar(&p.bot, "bot", false, "let the game's bot play; otherwise the input stays neutral")
-	flags := addScenarioFlags(cmd, games, "game", "players", "frames", "window", "delay", "timeout")
+	flags := addScenarioFlags(cmd, games, "game", "players", "frames", "window", "delay", "timeout", "recover", "save_every", "auto_delay")
 	p.record = addRecordingFlags(cmd)
 	f.StringVar(&p.via, "via", "webrtc", "the `PATH` to other peers: webrtc, or turn to always use the TURN server")
 	f.StringArrayVar(&p.stun, "stun", nil, "a STUN server, as a `URL` such as stun:example.org:3478")
@@ -84,11 +85,7 @@ real time. By default it is 2 players for 3,600 frames.`,
 
 func (p *livePeer) run(ctx context.Context, game *sim.Game, scenario Scenario) error {
 	// All that can be wrong with the flags is found before others wait on us.
-	config, err := scenario.worldConfig(game)
-	if err != nil {
-		return err
-	}
-	world, err := sim.NewWorld(game, config)
+	config, world, err := scenario.newWorld(game)
 	if err != nil {
 		return err
 	}
@@ -175,9 +172,9 @@ func (p *livePeer) join(ctx context.Context, where lobby.Config, game *sim.Game,
 	defer func() { // also after a panic in the game
 		frame, hash := me.session.Final()
 		report.Seat, report.Frame, report.Hash, report.Rollbacks = room.Seat, frame, Hash(hash), me.session.Stats().Rollbacks
+		report.PlayersAtEnd = len(me.session.Players())
 	}()
-	if err = p.play(ctx, &me, scenario.Frames); err == nil {
-		report.PlayersAtEnd = config.Players
+	if err = p.play(ctx, &me, scenario); err == nil {
 		if result := world.Result(); result.Type != nil {
 			report.Result = result.String()
 		}
@@ -196,27 +193,6 @@ func joinPatiently(ctx context.Context, where lobby.Config) (*lobby.Room, error)
 	}
 }
 
-// play ticks in real time until the session is done.
-func (p *livePeer) play(ctx context.Context, me *player, frames int) error {
-	progress, erase := showProgress(p.cmd, "playing", frames)
-	defer erase()
-	driver, timer := session.NewDriver(me.session), time.NewTimer(0)
-	defer timer.Stop()
-	for !me.session.Done() {
-		select {
-		case <-ctx.Done():
-			return errInterrupted
-		case <-timer.C:
-		}
-		for range driver.Due(time.Now()) {
-			me.tick()
-		}
-		progress(me.session.Stats().Final)
-		timer.Reset(time.Until(driver.Next()))
-	}
-	return me.session.Err()
-}
-
 func (r *peerReport) summarize(out io.Writer) {
 	if !r.OK {
 		fmt.Fprintf(out, "FAILED: %s\n", r.Error)
@@ -225,5 +201,9 @@ func (r *peerReport) summarize(out io.Writer) {
 	if r.Result != "" {
 		fmt.Fprintf(out, "result: %s\n", r.Result)
 	}
-	fmt.Fprintf(out, "ok: %d players agree on %v after %d frames over %s, with %d rollbacks here\n", r.PlayersAtEnd, r.Hash, r.Frame, r.Via, r.Rollbacks)
+	who := fmt.Sprintf("%d players agree", r.PlayersAtEnd)
+	if r.PlayersAtEnd == 1 {
+		who = "1 player ends"
+	}
+	fmt.Fprintf(out, "ok: %s on %v after %d frames over %s, with %d rollbacks here\n", who, r.Hash, r.Frame, r.Via, r.Rollbacks)
 }

@@ -52,7 +52,7 @@ func Command(name string, games ...*sim.Game) *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.PersistentFlags().Bool("json", false, "print the result as one JSON object")
-	root.AddCommand(checkCommand(games), syncTestCommand(games), replayCommand(games), benchCommand(games), drawCommand(games), peerCommand(games))
+	root.AddCommand(checkCommand(games), syncTestCommand(games), soakCommand(games), replayCommand(games), benchCommand(games), drawCommand(games), peerCommand(games))
 	for _, sub := range root.Commands() {
 		sub.Example = strings.ReplaceAll(sub.Example, "retick ", name+" ")
 	}
@@ -61,7 +61,7 @@ func Command(name string, games ...*sim.Game) *cobra.Command {
 
 // Execute runs a command, and returns the exit code: 0 if all is well, 1 if the
 // thing checked failed, and 2 for any other error. An interrupt cancels the
-// command's context, so that it can close its files; another, a second or more
+// command's context, so that it can close its files or leave its match; another, a second or more
 // later, kills it.
 func Execute(ctx context.Context, root *cobra.Command) (code int) {
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}

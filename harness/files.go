@@ -76,15 +76,7 @@ func withFile(path string, use func(file *os.File, size int64) error) error {
 func writeWhole(path string, data []byte) error {
 	info, err := os.Stat(path)
 	if err != nil {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if err != nil {
-			return err
-		}
-		_, err = file.Write(data)
-		if err = errors.Join(err, file.Close()); err != nil {
-			return errors.Join(err, os.Remove(path))
-		}
-		return nil
+		return createFile(path, data)
 	}
 	switch {
 	case !info.Mode().IsRegular():
@@ -93,6 +85,19 @@ func writeWhole(path string, data []byte) error {
 		return errors.New("it is read-only")
 	}
 	return replaceFile(path, data)
+}
+
+// createFile writes a file that must not exist yet, whole or not at all.
+func createFile(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
 }
 
 // replaceFile gives a file new content, or leaves it as it was.

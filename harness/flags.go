@@ -48,19 +48,27 @@ func (f *scenarioFlags) apply(to *Scenario) (*sim.Game, error) {
 	return f.games.find(to.Game)
 }
 
+// addFlags makes a flag of each key. That of save_every is --save-every, and the key's
+// own spelling works too.
 func addFlags[T any](cmd *cobra.Command, settings []setting[T]) {
 	for _, s := range settings {
-		if flag := cmd.Flags().VarPF(&textFlag{kind: s.kind}, s.key, "", s.help); s.kind == "bool" {
+		value := &textFlag{kind: s.kind}
+		if flag := cmd.Flags().VarPF(value, flagName(s.key), "", s.help); s.kind == "bool" {
 			flag.NoOptDefVal = "true"
+		}
+		if flagName(s.key) != s.key {
+			cmd.Flags().VarPF(value, s.key, "", s.help).Hidden = true
 		}
 	}
 }
 
+func flagName(key string) string { return strings.ReplaceAll(key, "_", "-") }
+
 // applyFlags applies the settings whose flags were given.
 func applyFlags[T any](cmd *cobra.Command, settings []setting[T], to *T) error {
 	for _, s := range settings {
-		if flag := cmd.Flags().Lookup(s.key); flag.Changed {
-			if err := s.apply(to, "--"+s.key, flag.Value.String()); err != nil {
+		if flag := cmd.Flags().Lookup(flagName(s.key)); flag.Changed || cmd.Flags().Changed(s.key) {
+			if err := s.apply(to, "--"+flag.Name, flag.Value.String()); err != nil {
 				return err
 			}
 		}

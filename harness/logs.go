@@ -68,13 +68,19 @@ func (i interruptible) ReadAt(data []byte, offset int64) (int, error) {
 	return i.file.ReadAt(data, offset)
 }
 
-// verifyBytes verifies a log that is in memory, on a fresh world of the game.
-func verifyBytes(ctx context.Context, game *sim.Game, data []byte) (*replay.Log, Hash, error) {
+// openBytes opens a log that is in memory, and makes a fresh world for it.
+func openBytes(ctx context.Context, game *sim.Game, data []byte) (*replay.Log, *sim.World, error) {
 	log, err := replay.Open(interruptible{ctx, bytes.NewReader(data)}, int64(len(data)))
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
 	world, err := sim.NewWorld(game, sim.ConfigOf(log.Manifest))
+	return log, world, err
+}
+
+// verifyBytes verifies a log that is in memory.
+func verifyBytes(ctx context.Context, game *sim.Game, data []byte) (*replay.Log, Hash, error) {
+	log, world, err := openBytes(ctx, game, data)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"bytes"
 	"cmp"
 	"math"
 	"slices"
@@ -9,36 +8,49 @@ import (
 
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input/replay"
-	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/netpeer/simnet"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/sim"
 )
 
-const million = 1_000_000
+const (
+	million = 1_000_000
+	never   = time.Duration(math.MaxInt64)
+)
 
 // A match is a scenario being played: every peer, on one virtual clock.
 type match struct {
 	scenario Scenario
-	tickRate int64
-	network  *simnet.Network
-	peers    []*simPeer
-	pending  []Fault       // by tick
-	quiet    time.Duration // when the last cut or freeze so far ends
+	game     *sim.Game
+	setup    sim.Config
+	logging  *replay.Options // nil unless the peers keep logs
+
+	tickRate            int64
+	tickLength, timeout time.Duration
+	network             *simnet.Network
+	peers               []*simPeer     // the players, and then the spectators
+	lives               []*incarnation // of all peers, oldest first
+	umpire              *umpire        // nil unless the scenario wants its losses explained
+
+	pending   []Fault // by tick
+	nextFault time.Duration
+	quiet     time.Duration // when the last fault so far ends
+	misfires  []error
+	broken    error // why a joiner could not be started
 }
 
 // A simPeer is one machine of a match.
 type simPeer struct {
-	player
-	seat     int
-	links    []*simnet.Link // by seat
-	saboteur *saboteur      // nil unless a fault corrupts this peer
-	writer   *replay.Writer // nil unless the match is recorded
-	log      bytes.Buffer
+	*incarnation // the latest, or nil before the first
+	seat         int
+	spectator    bool
+	running      bool            // it has a session that wants ticks
+	sabotage     *sabotage       // nil unless a fault corrupts this peer
+	cutUntil     []time.Duration // by the peer that it sends to
 
-	ticks       int64
-	due         time.Duration // of the next tick
-	frozenUntil time.Duration
+	ticks int64
+	slip  time.Duration // by which time sync has put off its ticks
+	due   time.Duration // of the next tick
 
 	// Its clock showed clockThen at time then, and has since run at speed millionths.
 	then, clockThen, speed time.Duration
@@ -59,69 +71,47 @@ func (p *player) tick() {
 	p.decided = !p.session.Tick()
 }
 
-// newMatch sets up a scenario. Unless options is nil, every peer keeps a log.
-func newMatch(game *sim.Game, scenario Scenario, options *replay.Options) (*match, error) {
-	config, err := scenario.worldConfig(game)
+// newMatch sets up a scenario. Unless logging is nil, every peer keeps a log.
+func newMatch(game *sim.Game, scenario Scenario, logging *replay.Options) (*match, error) {
+	setup, world, err := scenario.newWorld(game)
 	if err != nil {
 		return nil, err
 	}
-	if err := scenario.validate(config.Players); err != nil {
+	if err := scenario.validate(setup.Players); err != nil {
 		return nil, err
 	}
-	m := &match{scenario: scenario, network: simnet.New(scenario.Seed), pending: slices.Clone(scenario.Faults)}
-	slices.SortStableFunc(m.pending, func(a, b Fault) int { return cmp.Compare(a.At, b.At) })
-
-	for seat := range config.Players {
-		p := &simPeer{seat: seat, links: make([]*simnet.Link, config.Players), speed: million}
-		for _, other := range m.peers {
-			other.links[seat], p.links[other.seat] = m.network.Pair(scenario.Net)
+	m := &match{
+		scenario: scenario, game: game, setup: setup, logging: logging, network: simnet.New(scenario.Seed),
+		tickRate: int64(world.TickRate()), tickLength: time.Second / time.Duration(world.TickRate()),
+		timeout: cmp.Or(scenario.Timeout, session.DefaultTimeout),
+	}
+	peers := setup.Players + scenario.Spectators
+	for seat := range peers {
+		p := &simPeer{seat: seat, spectator: seat >= setup.Players, cutUntil: make([]time.Duration, peers), speed: million}
+		if slices.ContainsFunc(scenario.Faults, func(f Fault) bool { return f.Do == Corrupt && f.Peer == seat }) {
+			p.sabotage = &sabotage{rand: fixed.NewRand(scenario.Seed, faultStream).Derive(uint64(seat))}
 		}
 		m.peers = append(m.peers, p)
 	}
-	for _, p := range m.peers {
-		if err := m.boot(p, game, config, options); err != nil {
-			return nil, err
-		}
-		m.schedule(p)
+	m.awaitFaults(inOrder(scenario.Faults))
+	if scenario.Expect != nil && scenario.Expect.Explained {
+		m.umpire = newUmpire(m)
 	}
-	return m, nil
+	return m, m.found()
 }
 
-func (m *match) boot(p *simPeer, game *sim.Game, setup sim.Config, options *replay.Options) error {
-	world, err := sim.NewWorld(game, setup)
-	if err != nil {
-		return err
-	}
-	m.tickRate = int64(world.TickRate())
+func (m *match) players() []*simPeer { return m.peers[:m.setup.Players] }
 
-	config := m.scenario.sessionConfig()
-	config.Links = make([]netpeer.Link, len(p.links))
-	for seat, link := range p.links {
-		if link != nil {
-			config.Links[seat] = link
-		}
-	}
-	if options != nil {
-		p.writer = replay.NewWriter(&p.log, world, *options)
-		config.Recorder = p.writer
-	}
-	var played session.Game = world
-	if slices.ContainsFunc(m.pending, func(f Fault) bool { return f.Do == Corrupt && f.Peer == p.seat }) {
-		p.saboteur = newSaboteur(world, fixed.NewRand(m.scenario.Seed, faultStream).Derive(uint64(p.seat)))
-		played = p.saboteur
-	}
-	if p.session, err = session.New(played, config); err != nil {
-		return err
-	}
-	p.bot = world.NewBot(p.seat, m.scenario.Seed, p.session.Input(p.seat))
-	return nil
-}
-
-// clockAtNextTick returns what the peer's own clock shows at its next tick. The
-// peers' ticks are evenly staggered.
-func (m *match) clockAtNextTick(p *simPeer) time.Duration {
+// timeOfTick returns when a peer's tick is due on a true clock. The peers' ticks are
+// evenly staggered.
+func (m *match) timeOfTick(tick int64, seat int) time.Duration {
 	peers := int64(len(m.peers))
-	return time.Duration((p.ticks*peers + int64(p.seat)) * int64(time.Second) / (m.tickRate * peers))
+	return time.Duration((tick*peers + int64(seat)) * int64(time.Second) / (m.tickRate * peers))
+}
+
+// clockAtNextTick returns what the peer's own clock shows at its next tick.
+func (m *match) clockAtNextTick(p *simPeer) time.Duration {
+	return m.timeOfTick(p.ticks, p.seat) + p.slip
 }
 
 func (m *match) schedule(p *simPeer) {
@@ -132,67 +122,61 @@ func (m *match) schedule(p *simPeer) {
 	p.due = p.then + elapsed
 }
 
-// tick runs the next tick of any peer, and reports whether there was one.
+// wake has a peer tick from now on, in its place in the stagger.
+func (m *match) wake(p *simPeer) {
+	now := m.network.Now()
+	for p.ticks = int64(now/time.Second) * m.tickRate; m.timeOfTick(p.ticks, p.seat) < now; {
+		p.ticks++
+	}
+	p.running, p.slip, p.due = true, 0, m.timeOfTick(p.ticks, p.seat)
+	p.then, p.clockThen = p.due, p.due
+}
+
+// tick runs the next fault or tick of any peer, and reports whether there was one.
 func (m *match) tick() bool {
 	var p *simPeer
 	for _, other := range m.peers {
-		if !other.session.Done() && (p == nil || other.due < p.due) {
+		if other.running && (p == nil || other.due < p.due) {
 			p = other
 		}
 	}
-	if p == nil {
+	switch {
+	case p == nil || m.broken != nil:
 		return false
+	case m.nextFault <= p.due:
+		m.inflictNext()
+		return true
 	}
 	m.network.AdvanceTo(p.due)
-	for len(m.pending) > 0 && time.Duration(int64(m.pending[0].At)*int64(time.Second)/m.tickRate) <= p.due {
-		m.inflict(m.pending[0])
-		m.pending = m.pending[1:]
+	if m.umpire != nil {
+		m.umpire.look()
 	}
 
 	if p.due >= p.frozenUntil {
+		if p.due >= p.releaseAt {
+			p.session.Release()
+			p.releaseAt = never
+		}
 		p.tick()
+		p.slip += p.session.TickLength() - m.tickLength
+		for event := range p.session.Events() {
+			m.note(p.incarnation, event)
+		}
 	}
 	p.ticks++
 	m.schedule(p)
 	if p.session.Done() {
-		for _, link := range p.links {
-			if link != nil {
-				_ = link.Close() // a simulated link closes without fail
-			}
-		}
+		m.retire(p)
 	}
 	return true
 }
 
-func (m *match) inflict(f Fault) {
-	p, until := m.peers[f.Peer], m.network.Now()+f.For
-	m.quiet = max(m.quiet, until)
-	switch f.Do {
-	case Cut:
-		for _, other := range m.peers {
-			if other != p && (f.To == nil || *f.To == other.seat) {
-				p.links[other.seat].Cut(f.For)
-			}
-			if other != p && f.To == nil {
-				other.links[p.seat].Cut(f.For)
-			}
-		}
-	case Freeze:
-		p.frozenUntil = max(p.frozenUntil, until)
-	case Drift:
-		p.then, p.clockThen = p.due, m.clockAtNextTick(p)
-		p.speed = million + time.Duration(math.Round(f.Value*(million/100)))
-	case Corrupt:
-		p.saboteur.armed++
+// progress returns the highest final frame of any peer, and a sum that changes
+// whenever that of any does.
+func (m *match) progress() (highest int, sum int64) {
+	for _, life := range m.lives {
+		frame, _ := life.session.Final()
+		highest, sum = max(highest, frame), sum+int64(frame)
 	}
-}
-
-// progress returns the highest final frame of any peer.
-func (m *match) progress() int {
-	highest := 0
-	for _, p := range m.peers {
-		frame, _ := p.session.Final()
-		highest = max(highest, frame)
-	}
-	return highest
+	return highest, sum
 }

@@ -9,11 +9,7 @@ import (
 // playOffline has bots play one world, with no network, to the scenario's last frame
 // or the end of the match.
 func playOffline(ctx context.Context, game *sim.Game, scenario Scenario, progress func(frame int)) (*sim.World, error) {
-	config, err := scenario.worldConfig(game)
-	if err != nil {
-		return nil, err
-	}
-	world, err := sim.NewWorld(game, config)
+	config, world, err := scenario.newWorld(game)
 	if err != nil {
 		return nil, err
 	}

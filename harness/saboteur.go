@@ -13,24 +13,34 @@ import (
 // faultStream is the stream of a scenario's seed from which faults draw.
 const faultStream = 1
 
+// recentSteps is more than a session's live state is ever ahead of one that it hashes.
+const recentSteps = 2 * (session.MaxWindow + maxSaveEvery)
+
+// A sabotage is the corrupt faults of one peer, over all its incarnations.
+type sabotage struct {
+	rand    fixed.Rand
+	armed   int     // flips still to make
+	flipped []Place // those made
+}
+
 // A saboteur stands between a session and its world, and flips one bit of a state
 // just before it is hashed. The session knows nothing of it.
 type saboteur struct {
 	*sim.World
-	rand    fixed.Rand
-	armed   int     // flips still to make
-	flipped []Place // those made
+	*sabotage
 
-	frame   int         // of the live state, which a flip cannot change
-	frameOf map[int]int // by slot
-	recent  [session.MaxWindow + 2]struct {
-		slot  int
-		seats []input.Seat // that led on from it
+	// unhashed has the frame of each slot whose state was simulated here, and has yet
+	// to be confirmed. A snapshot from a peer is hashed too, but is not among them.
+	unhashed map[int]int
+	stepped  bool // the live state came of a step
+	recent   [recentSteps]struct {
+		seats []input.Seat // that led to the frame
+		slot  int          // in which it was then saved, or -1
 	}
 }
 
-func newSaboteur(world *sim.World, rand fixed.Rand) *saboteur {
-	s := &saboteur{World: world, rand: rand, frame: world.Frame(), frameOf: map[int]int{}}
+func newSaboteur(world *sim.World, plan *sabotage) *saboteur {
+	s := &saboteur{World: world, sabotage: plan, unhashed: map[int]int{}}
 	for i := range s.recent {
 		s.recent[i].seats = world.Input().NewSeats(int(world.Seats()))
 	}
@@ -38,48 +48,61 @@ func newSaboteur(world *sim.World, rand fixed.Rand) *saboteur {
 }
 
 func (s *saboteur) Advance(seats []input.Seat) {
-	for i := range seats {
-		s.recent[s.frame%len(s.recent)].seats[i].CopyFrom(&seats[i])
-	}
-	s.frame++
 	s.World.Advance(seats)
+	step := &s.recent[s.Frame()%recentSteps]
+	for i := range seats {
+		step.seats[i].CopyFrom(&seats[i])
+	}
+	step.slot, s.stepped = -1, true
 }
 
 func (s *saboteur) Save(slot int) error {
-	s.frameOf[slot], s.recent[s.frame%len(s.recent)].slot = s.frame, slot
+	delete(s.unhashed, slot)
+	if s.stepped {
+		s.unhashed[slot], s.recent[s.Frame()%recentSteps].slot = s.Frame(), slot
+	}
 	return s.World.Save(slot)
 }
 
 func (s *saboteur) Load(slot int) {
-	s.frame = s.frameOf[slot]
+	s.stepped = false
 	s.World.Load(slot)
 }
 
+func (s *saboteur) Decode(slot int, data []byte) error {
+	delete(s.unhashed, slot)
+	return s.World.Decode(slot, data)
+}
+
 func (s *saboteur) Hash(slot int) uint64 {
-	if s.armed > 0 {
+	if frame, ok := s.unhashed[slot]; ok && s.armed > 0 && frame <= s.Frame() && s.Frame()-frame < recentSteps {
 		s.armed--
-		if err := s.corrupt(slot); err != nil {
+		if err := s.corrupt(slot, frame); err != nil {
 			panic(err)
 		}
 	}
+	delete(s.unhashed, slot)
 	return s.World.Hash(slot)
 }
 
 // corrupt flips a bit in a slot, and makes the later states follow from it.
-func (s *saboteur) corrupt(slot int) error {
+func (s *saboteur) corrupt(slot, frame int) error {
 	image, err := snapshot.Parse(s.Encode(slot))
 	if err != nil {
 		return err
 	}
-	s.flipped = append(s.flipped, s.flip(image, s.frameOf[slot]))
-	if err := s.Decode(slot, image.Encode()); err != nil {
+	live := s.Frame()
+	s.flipped = append(s.flipped, s.flip(image, frame))
+	if err := s.World.Decode(slot, image.Encode()); err != nil {
 		return err
 	}
 	s.World.Load(slot)
-	for frame := s.frameOf[slot]; frame < s.frame; frame++ {
-		s.World.Advance(s.recent[frame%len(s.recent)].seats)
-		if err := s.World.Save(s.recent[(frame+1)%len(s.recent)].slot); err != nil {
-			return err
+	for frame++; frame <= live; frame++ {
+		step := &s.recent[frame%recentSteps]
+		if s.World.Advance(step.seats); s.unhashed[step.slot] == frame {
+			if err := s.World.Save(step.slot); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -99,6 +122,9 @@ func (s *saboteur) flip(image *snapshot.Image, frame int) Place {
 		var paths []string
 		var fields []snapshot.Value
 		for path, leaf := range row.Value.Leaves() {
+			if column.Name == "sim.Clock" && path == "Frame" { // the length of the match so far
+				continue
+			}
 			if !slices.Contains([]snapshot.Kind{snapshot.Length, snapshot.Entity, snapshot.Text, snapshot.Struct}, leaf.Type.Kind) {
 				paths, fields = append(paths, path), append(fields, leaf)
 			}

@@ -3,6 +3,7 @@ package harness
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/retick/retick/netpeer/simnet"
@@ -13,16 +14,27 @@ import (
 // maxFrames is 46 hours at 60 Hz. Every peer's log is held in memory.
 const maxFrames = 10_000_000
 
+const (
+	maxSpectators = 64
+	maxPeers      = session.MaxPlayers + maxSpectators
+	maxSaveEvery  = 16
+)
+
 // A Scenario is a match of bots, the network that it is played over, and what
 // goes wrong meanwhile. Start from [DefaultScenario] or [ParseScenario].
 type Scenario struct {
-	Game    string // chooses among a command's games; Check ignores it
-	Players int    // one on each peer; 0 means two, or as near as the game allows
-	Frames  int
-	Seed    uint64 // of the world, the bots, the network and the faults
-	Window  int    // 0 is lockstep
-	Delay   int
-	Timeout time.Duration
+	Game       string // chooses among a command's games; Check ignores it
+	Players    int    // one on each peer; 0 means two, or as near as the game allows
+	Spectators int    // numbered after the players
+	Frames     int
+	Seed       uint64 // of the world, the bots, the network and the faults
+	Window     int    // 0 is lockstep
+	Delay      int
+	Timeout    time.Duration
+
+	// These are as in session.Config.
+	Recover              bool
+	SaveEvery, AutoDelay int
 
 	Setup  []Assignment
 	Net    simnet.Conditions
@@ -33,33 +45,16 @@ type Scenario struct {
 // An Assignment sets a field of the game's setup, as snapshot.Value.Set does.
 type Assignment struct{ Path, Value string }
 
-// An Action is what a Fault does.
-type Action string
-
-// The actions of a fault.
-const (
-	Cut     Action = "cut"     // what Peer sends to To is lost, for a time
-	Freeze  Action = "freeze"  // Peer neither ticks, reads nor sends, for a time
-	Drift   Action = "drift"   // Peer's clock runs Value percent fast, or slow
-	Corrupt Action = "corrupt" // one bit flips in Peer's next confirmed state
-)
-
-// A Fault is something that happens to one peer.
-type Fault struct {
-	At    int // in ticks since the run began, the handshake included
-	Do    Action
-	Peer  int
-	To    *int // if nil, a cut is of everything, both ways
-	For   time.Duration
-	Value float64
-}
-
 // Expect says how a scenario should end. What is nil is not checked.
 type Expect struct {
 	Finished       []int    // exactly these peers reach the last frame
 	Desync         *bool    // whether one is reported
 	MaxStalled     *float64 // as a share of any peer's ticks
-	MaxRollbackGap *float64 // between the peers' mean rollback depths
+	MaxRollbackGap *float64 // between the players' mean rollback depths
+
+	// Explained wants the faults to account for every desync, and for every peer
+	// that does not finish.
+	Explained bool
 }
 
 // DefaultScenario returns a minute's match at 60 Hz, over a clean link of 100 ms.
@@ -93,8 +88,21 @@ func (s *Scenario) worldConfig(game *sim.Game) (sim.Config, error) {
 	return config, nil
 }
 
+// newWorld returns a world of the scenario at state 0, and what it was built from.
+func (s *Scenario) newWorld(game *sim.Game) (sim.Config, *sim.World, error) {
+	config, err := s.worldConfig(game)
+	if err != nil {
+		return config, nil, err
+	}
+	world, err := sim.NewWorld(game, config)
+	return config, world, err
+}
+
 func (s *Scenario) sessionConfig() session.Config {
-	return session.Config{Window: s.Window, Lockstep: s.Window == 0, Delay: s.Delay, Timeout: s.Timeout, LastFrame: s.Frames}
+	return session.Config{
+		Window: s.Window, Lockstep: s.Window == 0, Delay: s.Delay, Timeout: s.Timeout, LastFrame: s.Frames,
+		Recover: s.Recover, SaveEvery: s.SaveEvery, AutoDelay: s.AutoDelay,
+	}
 }
 
 // validate checks what neither a world nor a session will.
@@ -102,17 +110,23 @@ func (s *Scenario) validate(players int) error {
 	if s.Frames < 1 || s.Frames > maxFrames {
 		return fmt.Errorf("frames wants a whole number from 1 to %d, not %d", maxFrames, s.Frames)
 	}
+	if s.Spectators < 0 || s.Spectators > maxSpectators {
+		return fmt.Errorf("spectators wants a whole number from 0 to %d, not %d", maxSpectators, s.Spectators)
+	}
 	if err := s.Net.Validate(); err != nil {
 		return err
 	}
 	for i, f := range s.Faults {
-		if err := f.validate(players); err != nil {
+		if err := f.validate(players, players+s.Spectators); err != nil {
 			return fmt.Errorf("fault %d: %w", i+1, err)
 		}
 	}
+	if !s.hasFounder(players) {
+		return errors.New("the first fault of every player is a join, so nobody starts the match")
+	}
 	if s.Expect != nil {
 		for _, peer := range s.Expect.Finished {
-			if err := checkPeer("expect.finished", peer, players); err != nil {
+			if err := checkPeer("expect.finished", peer, players+s.Spectators); err != nil {
 				return err
 			}
 		}
@@ -120,34 +134,25 @@ func (s *Scenario) validate(players int) error {
 	return nil
 }
 
-func (f Fault) validate(players int) error {
-	timed := f.Do == Cut || f.Do == Freeze
-	switch {
-	case !timed && f.Do != Drift && f.Do != Corrupt:
-		return fmt.Errorf("do wants cut, freeze, drift or corrupt, not %q", f.Do)
-	case f.At < 0 || f.At > maxFrames:
-		return fmt.Errorf("at wants a tick from 0 to %d, not %d", maxFrames, f.At)
-	case timed && f.For <= 0:
-		return fmt.Errorf(`%s needs a length, such as for = "1s"`, f.Do)
-	case !timed && f.For != 0, f.Do != Cut && f.To != nil, f.Do != Drift && f.Value != 0:
-		return fmt.Errorf("%s has a key that it does not take: for is of cut and freeze, to of cut, and value of drift", f.Do)
-	case f.Do == Drift && f.Value == 0 && f.At == 0:
-		return errors.New("drift needs a percentage, such as value = -1")
-	case !(f.Value >= -50 && f.Value <= 100):
-		return fmt.Errorf("value wants a percentage from -50 to 100, not %v", f.Value)
-	case f.To != nil && *f.To == f.Peer:
-		return errors.New("to wants another peer than the one that is cut")
-	case f.To != nil:
-		if err := checkPeer("to", *f.To, players); err != nil {
-			return err
+func (s *Scenario) hasFounder(players int) bool {
+	for peer := range players {
+		if !s.startsAbsent(peer) {
+			return true
 		}
 	}
-	return checkPeer("peer", f.Peer, players)
+	return false
 }
 
-func checkPeer(key string, peer, players int) error {
-	if peer < 0 || peer >= players {
-		return fmt.Errorf("%s wants a peer from 0 to %d, not %d", key, players-1, peer)
+// startsAbsent reports whether the first fault of a peer is a join.
+func (s *Scenario) startsAbsent(peer int) bool {
+	faults := inOrder(s.Faults)
+	i := slices.IndexFunc(faults, func(f Fault) bool { return f.Peer == peer })
+	return i >= 0 && faults[i].Do == Join
+}
+
+func checkPeer(key string, peer, peers int) error {
+	if peer < 0 || peer >= peers {
+		return fmt.Errorf("%s wants a peer from 0 to %d, not %d", key, peers-1, peer)
 	}
 	return nil
 }

@@ -46,7 +46,9 @@ var matchSettings = []setting[Scenario]{
 	{"players", "N", "the number of players", func(s *Scenario, text string) error {
 		return whole(&s.Players, text, 1, snapshot.MaxSeats)
 	}},
-	{"spectators", "N", "the number of spectators; only 0 is supported", func(_ *Scenario, text string) error { return only("0", text) }},
+	{"spectators", "N", "the number of spectators", func(s *Scenario, text string) error {
+		return whole(&s.Spectators, text, 0, maxSpectators)
+	}},
 	{"frames", "N", "the length of the match", func(s *Scenario, text string) error {
 		return whole(&s.Frames, text, 1, maxFrames)
 	}},
@@ -65,7 +67,13 @@ var matchSettings = []setting[Scenario]{
 	{"timeout", "TIME", "the silence after which a peer is given up", func(s *Scenario, text string) error {
 		return duration(&s.Timeout, text, time.Millisecond, session.MaxTimeout)
 	}},
-	{"recover", "bool", "play on after a desync; not supported", func(_ *Scenario, text string) error { return only("false", text) }},
+	{"recover", "bool", "play on after a desync", func(s *Scenario, text string) error { return truth(&s.Recover, text) }},
+	{"save_every", "N", "save and hash only every Nth frame", func(s *Scenario, text string) error {
+		return whole(&s.SaveEvery, text, 1, maxSaveEvery)
+	}},
+	{"auto_delay", "N", "the most input delay to choose from the latency; 0 is off", func(s *Scenario, text string) error {
+		return whole(&s.AutoDelay, text, 0, session.MaxDelay)
+	}},
 }
 
 var netSettings = []setting[Scenario]{
@@ -97,10 +105,10 @@ var faultSettings = []setting[Fault]{
 		f.Do = Action(strings.ToLower(text))
 		return nil
 	}},
-	{key: "peer", set: func(f *Fault, text string) error { return whole(&f.Peer, text, 0, snapshot.MaxSeats) }},
+	{key: "peer", set: func(f *Fault, text string) error { return whole(&f.Peer, text, 0, maxPeers-1) }},
 	{key: "to", set: func(f *Fault, text string) error {
 		f.To = new(int)
-		return whole(f.To, text, 0, snapshot.MaxSeats)
+		return whole(f.To, text, 0, maxPeers-1)
 	}},
 	{key: "for", set: func(f *Fault, text string) error { return duration(&f.For, text, time.Millisecond, time.Hour) }},
 	{key: "value", set: func(f *Fault, text string) error { return number(&f.Value, strings.TrimSuffix(text, "%"), -50, 100) }},
@@ -119,12 +127,10 @@ var expectSettings = []setting[Expect]{
 		return nil
 	}},
 	{key: "desync", set: func(e *Expect, text string) error {
-		truth, err := strconv.ParseBool(text)
-		if e.Desync = &truth; err != nil {
-			return errors.New("true or false")
-		}
-		return nil
+		e.Desync = new(bool)
+		return truth(e.Desync, text)
 	}},
+	{key: "explained", set: func(e *Expect, text string) error { return truth(&e.Explained, text) }},
 	{key: "max_stalled", set: func(e *Expect, text string) error {
 		e.MaxStalled = new(float64)
 		return share(e.MaxStalled, text)
@@ -138,6 +144,13 @@ var expectSettings = []setting[Expect]{
 func only(supported, text string) error {
 	if !strings.EqualFold(text, supported) {
 		return errors.New(supported + ", which is all that this version supports")
+	}
+	return nil
+}
+
+func truth(to *bool, text string) (err error) {
+	if *to, err = strconv.ParseBool(text); err != nil {
+		return errors.New("true or false")
 	}
 	return nil
 }

@@ -34,6 +34,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 		// A single run, so that no rare allocation is averaged away.
 		assert.Zero(t, testing.AllocsPerRun(1, tenSeconds), game.Name())
 		assert.Greater(t, m.peers[0].session.Stats().Rollbacks, 20, game.Name())
-		assert.Greater(t, m.progress(), 3600, game.Name())
+		frame, _ := m.progress()
+		assert.Greater(t, frame, 3600, game.Name())
 	}
 }

@@ -7,11 +7,18 @@ import (
 	"os"
 
 	"github.com/retick/retick/examples"
+	"github.com/retick/retick/examples/rollcall"
 	"github.com/retick/retick/harness"
 )
 
 func main() {
 	root := harness.Command("retick", examples.Games()...)
 	root.AddCommand(serveCommand())
+	// The protocol is what is soaked here, so the default is the game that tests it best.
+	if soak, _, err := root.Find([]string{"soak"}); err == nil {
+		game := soak.Flag("game")
+		game.DefValue = rollcall.Game.Name()
+		_ = soak.Flags().Set(game.Name, game.DefValue) // it takes any text
+	}
 	os.Exit(harness.Execute(context.Background(), root))
 }

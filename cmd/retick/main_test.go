@@ -113,6 +113,15 @@ func TestAPeerWithAnotherSetupIsRefusedAndNoLogIsLost(t *testing.T) {
 	assert.Equal(t, "yesterday", string(kept))
 }
 
+func TestTheSoakPlaysRollcallUnlessToldOtherwise(t *testing.T) {
+	t.Parallel()
+	for game, args := range map[string][]string{"rollcall": nil, "pong": {"--game", "pong"}} {
+		p := command(t, append([]string{"soak", "--seeds", "2", "--out", t.TempDir()}, args...)...)
+		require.NoError(t, p.Run())
+		assert.Contains(t, p.stdout.String(), "2 scenarios of "+game+" pass")
+	}
+}
+
 // awaitFrames waits until a log that is being written holds some.
 func awaitFrames(t *testing.T, path string) {
 	require.Eventually(t, func() bool {
@@ -122,34 +131,39 @@ func awaitFrames(t *testing.T, path string) {
 	}, time.Minute, 50*time.Millisecond)
 }
 
-func TestAKilledPeerLeavesAReadableLogAndTheOtherAWholeOne(t *testing.T) {
+func TestAKilledPeerLeavesAReadableLogAndTheOtherPlaysOn(t *testing.T) {
 	t.Parallel()
 	_, server := serve(t)
 	killed, survived := filepath.Join(t.TempDir(), "a.rtlog"), filepath.Join(t.TempDir(), "b.rtlog")
-	victim, survivor := peer(t, server, "--record", killed), peer(t, server, "--record", survived, "--timeout", "3s")
+	victim := peer(t, server, "--record", killed, "--frames", "240")
+	survivor := peer(t, server, "--record", survived, "--frames", "240", "--timeout", "2s")
 	awaitFrames(t, killed)
 	require.NoError(t, victim.Process.Kill())
 
-	assert.Regexp(t, "timed out|disconnected", survivor.outcome(t, 1).Error)
+	assert.Equal(t, 1, survivor.outcome(t, 0).PlayersAtEnd)
+	assert.Regexp(t, `(?s)seat \d is interrupted.*seat \d left: .*(timed out|disconnected)`, survivor.stderr.String())
 	assert.Regexp(t, `cut off after frame [1-9]`, start(t, "replay", "--json", killed).outcome(t, 2).Results[0].Error)
 	assert.True(t, start(t, "replay", "--json", survived).outcome(t, 0).OK)
 }
 
-func TestAnInterruptClosesTheLogWhole(t *testing.T) {
+func TestAnInterruptLeavesTheMatchAndClosesTheLogWhole(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows cannot send an interrupt to one process")
 	}
 	t.Parallel()
 	serving, server := serve(t)
 	path := filepath.Join(t.TempDir(), "a.rtlog")
-	leaver, other := peer(t, server, "--record", path), peer(t, server)
+	match := []string{"--frames", "300", "--recover", "--save-every", "4", "--auto-delay", "3"}
+	leaver, other := peer(t, server, append(match, "--record", path)...), peer(t, server, match...)
 	awaitFrames(t, path)
 	require.NoError(t, leaver.Process.Signal(os.Interrupt))
 
 	left := leaver.outcome(t, 1)
 	assert.Equal(t, "interrupted", left.Error)
 	assert.Equal(t, left.Hash, start(t, "replay", "--json", path).outcome(t, 0).Results[0].Hash)
-	assert.Contains(t, other.outcome(t, 1).Error, "disconnected")
+	assert.Equal(t, 1, other.outcome(t, 0).PlayersAtEnd)
+	assert.Regexp(t, `seat \d left`, other.stderr.String())
+	assert.NotRegexp(t, "timed out|disconnected", other.stderr.String())
 
 	require.NoError(t, serving.Process.Signal(os.Interrupt))
 	require.NoError(t, serving.Wait())
