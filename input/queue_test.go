@@ -190,8 +190,10 @@ func TestBadInputsAreRefused(t *testing.T) {
 
 	bulk := make([]byte, 100)
 	require.NoError(t, remote.Supply(5, 10, bulk))
+	require.NoError(t, remote.Supply(5, 10, bulk), "a new link may repeat them")
+	require.NoError(t, remote.Supply(1, 10, bulk))
 	for _, err := range []error{
-		remote.Supply(5, 10, bulk), remote.Supply(1, 10, bulk), remote.Supply(10, 10, bulk),
+		remote.Supply(5, 10, bulk[1:]), remote.Supply(10, 10, bulk),
 		remote.Supply(6, 10, nil), remote.Supply(6, 10, make([]byte, input.MaxCommandBytes+1)),
 	} {
 		require.ErrorIs(t, err, input.ErrMalformed)
