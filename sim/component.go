@@ -26,7 +26,7 @@ func Cosmetic[T any](r *Rules, options ...Option) *ComponentHandle[T] {
 }
 
 func newComponent[T any](r *Rules, role snapshot.Role, options []Option) *ComponentHandle[T] {
-	key := declare[T](r, role, nameOf[T](r, options))
+	key := declareComponent[T](r, role, nameOf[T](r, options))
 	h := &ComponentHandle[T]{membership: membership{key.Place}, key: key}
 	h.reads, h.edits = Join1(h.Read()), Join1(h.Write())
 	return h
@@ -85,7 +85,7 @@ type TagHandle struct {
 
 // Tag declares a mark that entities may have.
 func Tag(r *Rules, name string) *TagHandle {
-	key := declare[struct{}](r, snapshot.RoleComponent, name)
+	key := declareComponent[struct{}](r, snapshot.RoleComponent, name)
 	return &TagHandle{membership{key.Place}, key, Join1(Access[struct{}]{key: key})}
 }
 

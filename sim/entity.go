@@ -73,8 +73,8 @@ func (s *state) lowestFree() int {
 	}
 }
 
-// settle ends a system: what it despawned or removed is gone for good.
-func (s *state) settle() {
+// endSystem sees that what a system despawned or removed is gone for good.
+func (s *state) endSystem() {
 	s.store.Sweep()
 	s.freeFrom, s.freedFrom = min(s.freeFrom, s.freedFrom), snapshot.MaxEntities
 }

@@ -29,6 +29,7 @@ type Rules struct {
 	assets   []*asset         // in name order
 	locals   []func() local
 
+	components []packedComponent
 	extensions []any // each of a type that only its own package knows
 
 	freeze sync.Once

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/retick/retick/snapshot"
@@ -9,7 +10,10 @@ import (
 // Save puts the live state in a slot, counted from 0. It returns
 // snapshot.ErrLimit if the slots now take more than Config.Retention. While a
 // session drives the world, the slots are the session's.
-func (w *World) Save(slot int) error { return w.store.Save(slot) }
+func (w *World) Save(slot int) error {
+	w.clearDecoded(slot)
+	return w.store.Save(slot)
+}
 
 // Load makes the state in a slot the live state.
 func (w *World) Load(slot int) {
@@ -17,6 +21,9 @@ func (w *World) Load(slot int) {
 	w.freeFrom = 0
 	w.restores++
 	w.changes++
+	if decoded := w.clearDecoded(slot); w.attended() {
+		w.afterLoad(decoded)
+	}
 }
 
 // Hash returns the hash of the state in a slot.
@@ -38,7 +45,11 @@ func (w *World) Decode(slot int, data []byte) error {
 			return fmt.Errorf("%w: the number of players is %d here and %d in the snapshot", snapshot.ErrMismatch, w.players, data[0])
 		}
 	}
-	return w.store.Import(slot, image)
+	err = w.store.Import(slot, image)
+	if !errors.Is(err, snapshot.ErrMismatch) { // past the retention, it is there all the same
+		w.markDecoded(slot)
+	}
+	return err
 }
 
 // Size returns the packed size in bytes of the live state.

@@ -65,6 +65,8 @@ type state struct {
 	seats     []input.Seat // of the step being taken
 	freeFrom  int          // no index below it can be spawned in this system
 	freedFrom int          // the lowest index that this system has despawned
+
+	audience
 }
 
 func (s *state) inner() *state { return s }

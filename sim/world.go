@@ -50,6 +50,8 @@ type World struct {
 	players int
 	seed    uint64
 	assets  []snapshot.Asset
+
+	fingerprinter fingerprinter
 }
 
 // NewWorld returns a world of the game at state 0.
@@ -88,7 +90,11 @@ func (w *World) build(game *Game, config Config) (err error) {
 		entities: r.entities.Column(store), clock: r.clock.Column(store), match: r.match.Column(store),
 	}
 	for _, create := range r.locals {
-		w.locals = append(w.locals, create())
+		l := create()
+		w.locals = append(w.locals, l)
+		if events, ok := l.(ledger); ok {
+			w.ledgers = append(w.ledgers, events)
+		}
 	}
 	w.clock.Set(0, clock{Rand: fixed.NewRand(config.Seed, worldStream)})
 	w.match.Set(0, match{Seats: Seat(config.Players)})
@@ -151,10 +157,17 @@ func (w *World) Advance(seats []input.Seat) {
 	if len(seats) != w.players {
 		panic(fmt.Sprintf("sim: a step has %d seats, and the world %d", len(seats), w.players))
 	}
+	attended := w.attended()
+	if attended {
+		w.beforeStep()
+	}
 	if !w.Ended() {
 		w.run(seats, w.game.Systems)
 	}
 	w.clock.Edit(0, 1)[0].Frame++
+	if attended {
+		w.afterChange()
+	}
 }
 
 // Run runs one system on the live state, with every seat absent, and takes no
@@ -162,6 +175,9 @@ func (w *World) Advance(seats []input.Seat) {
 func (w *World) Run(system System) {
 	w.run(nil, []System{system})
 	w.restores++
+	if w.attended() {
+		w.afterChange()
+	}
 }
 
 func (w *World) run(seats []input.Seat, systems []System) {
@@ -173,7 +189,7 @@ func (w *World) run(seats []input.Seat, systems []System) {
 	s.stepping = true
 	for _, system := range systems {
 		system(&w.frame)
-		s.settle()
+		s.endSystem()
 	}
 	s.stepping, s.seats = false, nil
 }
