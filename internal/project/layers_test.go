@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"fixed", "snapshot", "netpeer", "internal/bitstream", "internal/signal"},
 	{"sim", "input", "netpeer/simnet", "netpeer/rtc", "netpeer/linktest"},
 	{"sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver"},
-	{"sim/anim", "sim/physics", "sim/physics/picture", "input/replay", "netpeer/lobby"},
+	{"sim/anim", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "netpeer/lobby"},
 	{"session"},
 	{"harness", "server"},
 	{"cmd/retick", "internal/project"},
@@ -75,6 +75,7 @@ func TestWhatMustNotBeLinkedIsNot(t *testing.T) {
 	deps := list(t, "Deps")
 	assert.NotContains(t, deps["session"], module+"sim")
 	assert.NotContains(t, deps["harness"], module+"server")
+	assert.NotContains(t, deps["examples/cycles"], module+"sim")
 	for _, name := range core {
 		require.NotEmpty(t, deps[name])
 		for _, dep := range deps[name] {

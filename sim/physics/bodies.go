@@ -110,11 +110,16 @@ func (s *Space) Edit(f *sim.Frame, e sim.Entity) *Body {
 }
 
 // Teleport puts a body somewhere, without passing through what lies between. It keeps its velocity.
+// It calls Frame.Teleported, so the body is not drawn on the way either.
 func (s *Space) Teleport(f *sim.Frame, e sim.Entity, position fixed.Vec, angle fixed.Num) error {
-	return s.alter(f, e, func(b *Body, _ *record) error {
+	err := s.alter(f, e, func(b *Body, _ *record) error {
 		b.position, b.angle = position, angle
 		return checkPose(position, angle)
 	})
+	if err == nil {
+		f.Teleported(e)
+	}
+	return err
 }
 
 // SetKind changes what moves a body. A static one loses its velocity.
