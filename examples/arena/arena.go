@@ -10,7 +10,8 @@
 // rate from 20 up.
 //
 // To learn from it, read the data in state.go, class.go and stage.go, then the
-// systems in control.go, motion.go, combat.go, match.go and pickup.go.
+// systems in control.go, motion.go, combat.go, match.go and pickup.go. What
+// a player should hear is in events.go.
 package arena
 
 import (

@@ -103,12 +103,13 @@ func applyHits(f *sim.Frame) {
 		if Empowered.Has(f, h.attacker) {
 			damage *= 2
 		}
-		p := Fighters.Mut(f, h.victim)
+		p, body := Fighters.Mut(f, h.victim), Bodies.Mut(f, h.victim)
 		p.Health = max(p.Health-damage, 0)
 		p.Phase, p.PhaseLeft, p.Blame = Stunned, 0, 0
 		p.Coyote, p.AirJump = 0, true // one chance to get back
-		Bodies.Mut(f, h.victim).Vel = fixed.Vec{}
+		body.Vel = fixed.Vec{}
 		Looks.Mut(f, h.victim).HurtAt = int32(f.Frame())
+		Hits.Emit(f, Hit{Attacker: h.attacker, Victim: h.victim, Damage: damage, At: body.Pos})
 	}
 	for h := range hits.All(f) {
 		p, body := Fighters.Mut(f, h.victim), Bodies.Mut(f, h.victim)

@@ -43,7 +43,7 @@ func control(f *sim.Frame) {
 			if in.Move != 0 {
 				p.Facing = in.Move < 0
 			}
-			p.jump(body)
+			p.jump(f, body)
 			p.beginMove(f)
 		}
 		p.steer(f, body, in, grounded)
@@ -63,7 +63,7 @@ func (p *Fighter) listen(f *sim.Frame, held Buttons) {
 	p.Held = held
 }
 
-func (p *Fighter) jump(body *Body) {
+func (p *Fighter) jump(f *sim.Frame, body *Body) {
 	switch {
 	case !p.Pressed.has(Jump):
 		return
@@ -75,6 +75,7 @@ func (p *Fighter) jump(body *Body) {
 		return
 	}
 	p.Pressed &^= Jump
+	Leaps.Emit(f, Leap{Seat: p.Seat})
 }
 
 func (p *Fighter) beginMove(f *sim.Frame) {

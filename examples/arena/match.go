@@ -64,6 +64,7 @@ func knockOut(f *sim.Frame) {
 				p.Score++
 			}
 		}
+		KnockOuts.Emit(f, KnockOut{Seat: row.A.Seat, By: row.A.Blame})
 		Bodies.Remove(f, e)
 		Grounded.Remove(f, e)
 		Empowered.Remove(f, e)

@@ -52,6 +52,7 @@ func collectPickups(f *sim.Frame) {
 		for taker, row := range InPlay.All(f) {
 			if row.B.Box().Grow(pickupRadius).Contains(pickup.Pos) {
 				give(f, taker, pickup.Gift)
+				Finds.Emit(f, Find{Seat: row.A.Seat, Gift: pickup.Gift})
 				pickup.Life = 0
 			}
 		}

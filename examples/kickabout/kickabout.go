@@ -9,7 +9,8 @@
 // counted in steps, so the game plays at any tick rate from 20 up.
 //
 // To learn from it, read the data in state.go, the bodies and joints in pitch.go, the forces
-// and the query in player.go, and the contact events in referee.go.
+// and the query in player.go, and the contact events in referee.go. What a player should hear
+// is in events.go.
 package kickabout
 
 import (

@@ -80,6 +80,7 @@ func kick(f *sim.Frame) {
 			ball.ApplyImpulse(way.Scale(shotSpeed.Mul(vigour(f, p)).Mul(ball.Mass().Amount)), hit.Point)
 			p.KickWait = kickWait.steps(f)
 			match.touch(e, p.Seat)
+			Kicks.Emit(f, Kick{Seat: p.Seat, At: hit.Point})
 		}
 	}
 }

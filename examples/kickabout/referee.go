@@ -33,6 +33,8 @@ func watchBall(f *sim.Frame) {
 			award(f, match, goal.Defender.other())
 		} else if p, ok := Players.Get(f, c.B); ok {
 			match.touch(c.B, p.Seat)
+		} else {
+			Bounces.Emit(f, Bounce{Off: c.B})
 		}
 	}
 }
@@ -48,6 +50,7 @@ func award(f *sim.Frame, match *Match, team Team) {
 	if p := Players.Mut(f, match.Touched[team]); p != nil {
 		p.Scored++
 	}
+	Awards.Emit(f, Award{Team: team, Scorer: match.Touched[team], Score: match.Score})
 	match.Taker, match.Phase, match.PhaseLeft = team.other(), Cheering, cheerTime.steps(f)
 }
 
