@@ -47,6 +47,10 @@ func newEventLog[T comparable](options EventOptions[T]) *eventLog[T] {
 func (l *eventLog[T]) begin(*state) {}
 
 func (l *eventLog[T]) open(frame int) {
+	if len(l.pending) == 0 { // as in most steps
+		l.next, l.end = 0, 0
+		return
+	}
 	first := sort.Search(len(l.pending), func(i int) bool { return l.pending[i].frame >= frame })
 	l.next, l.end = first, first
 	past := first

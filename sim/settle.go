@@ -52,7 +52,6 @@ func (w *World) Settle(final int) {
 
 func (w *World) show(final int) {
 	live := w.Frame()
-	final = min(final, live) // the clock may be damaged
 	// With no step to take back, a load cannot have been a rollback.
 	if final < w.final || w.loaded && w.reach == w.final {
 		w.unseen, w.jumped = true, true
@@ -78,7 +77,7 @@ func (w *World) Observe(o Observer) (stop func()) {
 	}
 	w.observers = append(w.observers, o)
 	o.Reached(true)
-	o.Settled(min(w.final, w.Frame()))
+	o.Settled(w.final)
 	return func() { w.observers = slices.DeleteFunc(w.observers, func(other Observer) bool { return other == o }) }
 }
 
@@ -107,8 +106,9 @@ func (a *audience) reached() {
 func (w *World) beforeStep() {
 	if !w.repeating() {
 		w.reached()
+		frame := w.Frame()
 		for _, l := range w.ledgers {
-			l.open(w.Frame())
+			l.open(frame)
 		}
 	}
 }

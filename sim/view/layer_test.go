@@ -67,6 +67,25 @@ func TestAStateFromElsewhereIsNotTakenForTheSameEntities(t *testing.T) {
 	}
 }
 
+func TestALayerTakesARollbackToBeforeItsBeginningForAJump(t *testing.T) {
+	s := newStage(t, false, view.Options[mote]{})
+	s.tick(0, spawn(1), order{})
+	s.layer = view.NewLayer(s.World, motes.Read(), view.Options[mote]{})
+	s.changes()
+	s.tick(1, order{})
+	assert.Empty(t, s.changes())
+}
+
+func TestALoadThatSkipsStepsIsAJump(t *testing.T) {
+	s := newStage(t, true, view.Options[mote]{})
+	s.tick(0, order{}, spawn(1), order{}, order{})
+	s.Load(1)
+	s.play(spawn(2), order{})
+	s.Load(4) // of the first timeline, where that entity is of another kind
+	s.Settle(0)
+	assert.Equal(t, view.ID(3), s.first(1).ID)
+}
+
 func TestALayerFollowsAWorldWithoutASessionUntilItIsClosed(t *testing.T) {
 	world, err := sim.NewWorld(game, sim.Config{Players: 1})
 	require.NoError(t, err)

@@ -100,3 +100,10 @@ func TestALongMoveOrCorrectionIsTakenForATeleport(t *testing.T) {
 	s.tick(3, order{}, order{Wind: 1})
 	s.drawn(t, 14, 15)
 }
+
+func TestARollbackThatStopsShortIsACorrectionToo(t *testing.T) {
+	s := moving(t, 0)
+	s.tick(1, order{Wind: 8})
+	s.tick(1)
+	s.drawn(t, 8, 4)
+}
