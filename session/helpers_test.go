@@ -2,14 +2,12 @@ package session_test
 
 import (
 	"bytes"
-	"encoding/binary"
-	"errors"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/input"
@@ -19,109 +17,71 @@ import (
 	"github.com/retick/retick/snapshot"
 )
 
-// A mixer is a game without an ECS: its state is a digest of all that it was given.
-type mixer struct {
-	manifest snapshot.Manifest
-	format   *input.Format
-	live     mix
-	slots    []mix
-	scratch  []byte
-
-	flipAt  int // the state that it gets wrong, unless 0
-	blipAt  int // the state that differs with no later trace, unless 0
-	endAt   int // it ends from this state on, once the digest is even, unless 0
-	saveErr error
-	hashed  func(mix) // sees each state that is hashed
-}
-
-type mix struct {
-	frame  int
-	digest uint64
-	ended  bool
-}
-
-type pad [2]byte
-
-func newMixer(players int, options input.Options[pad]) *mixer {
-	typ, err := input.Define(options)
-	if err != nil {
-		panic(err)
-	}
-	return &mixer{format: typ.Format(), manifest: snapshot.Manifest{
-		Game: "mixer", Version: 1, Results: 1, TickRate: 60, Players: players, Input: typ.Format().Neutral(),
-	}}
-}
-
-func (m *mixer) Manifest() snapshot.Manifest { return m.manifest }
-func (m *mixer) Input() *input.Format        { return m.format }
-func (m *mixer) Frame() int                  { return m.live.frame }
-func (m *mixer) Load(slot int)               { m.live = m.slots[slot] }
-func (m *mixer) Ended() bool                 { return m.live.ended }
-func (m *mixer) Result() snapshot.Value      { return snapshot.Value{} }
-func (m *mixer) Decode(int, []byte) error    { return errors.ErrUnsupported }
-
-func (m *mixer) Encode(slot int) []byte {
-	return binary.LittleEndian.AppendUint64(nil, m.slots[slot].digest)
-}
-
-func (m *mixer) Advance(seats []input.Seat) {
-	m.scratch = binary.LittleEndian.AppendUint64(m.scratch[:0], m.live.digest)
-	for _, seat := range seats {
-		m.scratch = append(append(m.scratch, seat.Input...), seat.Commands...)
-	}
-	m.live.frame++
-	if m.live.digest = xxhash.Sum64(m.scratch); m.live.frame == m.flipAt {
-		m.live.digest ^= 1 << 40
-	}
-	m.live.ended = m.live.ended || m.endAt > 0 && m.live.frame >= m.endAt && m.live.digest%8 == 0
-}
-
-func (m *mixer) Save(slot int) error {
-	if slot == len(m.slots) {
-		m.slots = append(m.slots, mix{})
-	}
-	m.slots[slot] = m.live
-	return m.saveErr
-}
-
-func (m *mixer) Hash(slot int) uint64 {
-	if m.hashed != nil {
-		m.hashed(m.slots[slot])
-	}
-	if m.blipAt > 0 && m.slots[slot].frame == m.blipAt {
-		return ^m.slots[slot].digest
-	}
-	return m.slots[slot].digest
-}
-
 // A machine is one peer of a table.
 type machine struct {
 	*session.Session
 	game   *mixer
 	config session.Config
 	seats  []int
-	links  []*simnet.Link // by machine
+	links  map[int]*simnet.Link // by machine
+	begin  func(session.Game, session.Config) (*session.Session, error)
 	events []session.Event
 	frozen bool
+
+	watchers []netpeer.Link // to the spectators that were there before it
 
 	given    map[int][]input.Seat // by seat: all that the session took, in order
 	recorded []uint64             // the hash of each final state
 	finishes int
+
+	first     mix
+	steps     [][]input.Seat // that led to each final state after the first
+	recovered map[int]mix    // by frame
 }
 
-func (m *machine) Begin(_ int, hash uint64, _ int)           { m.recorded = []uint64{hash} }
-func (m *machine) Record(_ []input.Seat, hash uint64, _ int) { m.recorded = append(m.recorded, hash) }
-func (m *machine) Finish(snapshot.Value)                     { m.finishes++ }
+func (m *machine) Begin(_ int, hash uint64, slot int) {
+	m.first, m.recorded, m.steps, m.recovered = m.game.slots[slot], []uint64{hash}, nil, map[int]mix{}
+}
+
+func (m *machine) Record(seats []input.Seat, hash uint64, slot int) {
+	if slot >= 0 && m.game.slots[slot].digest != hash && m.game.blipAt == 0 {
+		panic("a recorder is given a state that does not have its hash")
+	}
+	step := make([]input.Seat, len(seats))
+	for i := range step {
+		step[i].CopyFrom(&seats[i])
+	}
+	m.recorded, m.steps = append(m.recorded, hash), append(m.steps, step)
+}
+
+func (m *machine) Recover(slot int)      { m.recovered[m.game.slots[slot].frame] = m.game.slots[slot] }
+func (m *machine) Finish(snapshot.Value) { m.finishes++ }
+
+// heard returns the events of a kind.
+func (m *machine) heard(kind session.EventKind) []session.Event {
+	return slices.DeleteFunc(slices.Clone(m.events), func(e session.Event) bool { return e.Kind != kind })
+}
+
+// presence returns the frames on which a seat came and went, in what was recorded.
+func (m *machine) presence(seat int) (changes []int) {
+	for i := 1; i < len(m.steps); i++ {
+		if m.steps[i][seat].Present != m.steps[i-1][seat].Present {
+			changes = append(changes, m.first.frame+i)
+		}
+	}
+	return changes
+}
 
 // A table is machines on a simulated network, which tick in turn.
 type table struct {
 	testing.TB
-	network  *simnet.Network
-	machines []*machine
-	rng      *rand.Rand
-	options  input.Options[pad]
-	turns    int
-	commands bool // whether players send them
+	network    *simnet.Network
+	conditions simnet.Conditions
+	machines   []*machine
+	rng        *rand.Rand
+	options    input.Options[pad]
+	turns      int
+	commands   bool // whether players send them
 }
 
 var (
@@ -129,12 +89,15 @@ var (
 	lossy = simnet.Conditions{Delay: 50 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.1}
 )
 
+// nobody is the owner of a seat that starts absent.
+const nobody = -1
+
 // newTable seats each player at the machine that owners gives. Nothing runs until start.
 func newTable(t testing.TB, seed uint64, conditions simnet.Conditions, owners ...int) *table {
-	tb := &table{TB: t, network: simnet.New(seed), rng: rand.New(rand.NewPCG(seed, 9)), options: input.Options[pad]{Neutral: pad{128, 7}}}
+	tb := &table{TB: t, network: simnet.New(seed), conditions: conditions, rng: rand.New(rand.NewPCG(seed, 9)), options: input.Options[pad]{Neutral: pad{128, 7}}}
 	count := slices.Max(owners) + 1
 	for i := range count {
-		m := &machine{links: make([]*simnet.Link, count)}
+		m := &machine{links: map[int]*simnet.Link{}, begin: session.New}
 		for j, other := range tb.machines {
 			other.links[i], m.links[j] = tb.network.Pair(conditions)
 		}
@@ -146,7 +109,8 @@ func newTable(t testing.TB, seed uint64, conditions simnet.Conditions, owners ..
 		for seat, owner := range owners {
 			if owner == i {
 				m.seats = append(m.seats, seat)
-			} else {
+				m.config.Local = m.seats
+			} else if owner != nobody {
 				m.config.Links[seat] = m.links[owner]
 			}
 		}
@@ -165,8 +129,11 @@ func (tb *table) start() *table { return tb.each(tb.boot) }
 
 func (tb *table) boot(m *machine) {
 	var err error
-	m.Session, err = session.New(m.game, m.config)
+	m.Session, err = m.begin(m.game, m.config)
 	require.NoError(tb, err)
+	for _, link := range m.watchers {
+		require.NoError(tb, m.AddSpectator(link))
+	}
 	m.given, m.events, m.finishes = map[int][]input.Seat{}, nil, 0
 	for _, seat := range m.seats {
 		m.given[seat] = m.game.format.NewSeats(m.config.Delay)
@@ -175,12 +142,74 @@ func (tb *table) boot(m *machine) {
 
 // turn ticks every machine once, evenly staggered.
 func (tb *table) turn() {
-	for _, m := range tb.machines {
-		rate := m.game.manifest.TickRate * len(tb.machines)
-		tb.network.AdvanceTo(max(tb.network.Now(), time.Duration(tb.turns)*time.Second/time.Duration(rate)))
-		if tb.turns++; !m.frozen {
+	count := len(tb.machines)
+	for i, m := range tb.machines {
+		tb.network.AdvanceTo(time.Duration(tb.turns*count+i) * time.Second / time.Duration(m.game.manifest.TickRate*count))
+		if !m.frozen {
 			tb.play(m)
 		}
+	}
+	tb.turns++
+}
+
+// arrive links a new machine to all that run. With seats it joins, and without it
+// watches. Nothing runs on it until boot.
+func (tb *table) arrive(seats ...int) *machine {
+	model := tb.machines[0]
+	m := &machine{game: newMixer(model.game.manifest.Players, tb.options), config: model.config, seats: seats, links: map[int]*simnet.Link{}}
+	m.game.manifest, m.game.endAt, m.game.ballast = model.game.manifest, model.game.endAt, model.game.ballast
+	m.config.Links, m.config.Local, m.config.Recorder = make([]netpeer.Link, len(model.config.Links)), seats, m
+	if m.begin = session.Join; seats == nil {
+		m.begin = session.Spectate
+	}
+	for i, other := range tb.machines {
+		if other.frozen || other.Status() > session.Running || other.seats == nil && seats == nil {
+			continue
+		}
+		m.links[i], other.links[len(tb.machines)] = tb.network.Pair(tb.conditions)
+		for _, seat := range other.seats {
+			m.config.Links[seat] = m.links[i]
+		}
+		if other.seats == nil {
+			require.NoError(tb, other.Connect(other.links[len(tb.machines)], seats...))
+			m.watchers = append(m.watchers, m.links[i])
+		} else if seats == nil {
+			require.NoError(tb, other.AddSpectator(other.links[len(tb.machines)]))
+		} else {
+			require.NoError(tb, other.Connect(other.links[len(tb.machines)], seats...))
+		}
+	}
+	tb.machines = append(tb.machines, m)
+	return m
+}
+
+func (tb *table) join(seats ...int) *machine {
+	m := tb.arrive(seats...)
+	tb.boot(m)
+	return m
+}
+
+func (tb *table) spectate() *machine { return tb.join() }
+
+// cut breaks the links from each machine of one side to each of the other.
+func (tb *table) cut(d time.Duration, from, to []int) {
+	for _, a := range from {
+		for _, b := range to {
+			tb.machines[a].links[b].Cut(d)
+		}
+	}
+}
+
+func (tb *table) partition(d time.Duration, one, other []int) {
+	tb.cut(d, one, other)
+	tb.cut(d, other, one)
+}
+
+func (tb *table) runUntil(reached func() bool) {
+	tb.Helper()
+	for turns := 0; !reached(); turns++ {
+		require.Less(tb, turns, 10_000, "it never happens")
+		tb.turn()
 	}
 }
 
@@ -261,56 +290,50 @@ func (tb *table) requireAgreement(first mix) {
 		require.Equal(tb, mix{last, want[len(want)-1], m.game.Ended()}, m.game.live, "the live state is the last")
 		require.Equal(tb, mix{frame, hash, m.game.Ended()}, m.game.live)
 		require.Equal(tb, 1, m.finishes)
-		require.Equal(tb, []session.Event{{Kind: session.MatchStarted, Frame: first.frame}, {Kind: session.MatchFinished, Frame: last}}, m.events)
+		events := slices.DeleteFunc(slices.Clone(m.events), func(e session.Event) bool { return e.Kind >= session.PlayerInterrupted })
+		require.Equal(tb, []session.Event{{Kind: session.MatchStarted, Frame: first.frame}, {Kind: session.MatchFinished, Frame: last}}, events)
 	})
 }
 
-// A tap passes on all that a link carries, and adds what a test injects.
-type tap struct {
-	netpeer.Link
-	injected []netpeer.Event
-	heard    []netpeer.Event
-	backedUp bool
-}
-
-func (t *tap) Receive() (netpeer.Event, bool) {
-	if len(t.injected) > 0 {
-		event := t.injected[0]
-		t.injected = t.injected[1:]
-		return event, true
-	}
-	event, ok := t.Link.Receive()
-	if ok {
-		t.heard = append(t.heard, netpeer.Event{Kind: event.Kind, Data: bytes.Clone(event.Data)})
-	}
-	return event, ok
-}
-
-func (t *tap) SendMessage(data []byte) error {
-	if t.backedUp {
-		return netpeer.ErrBacklog
-	}
-	return t.Link.SendMessage(data)
-}
-
-func (t *tap) inject(kind netpeer.Kind, data ...byte) {
-	t.injected = append(t.injected, netpeer.Event{Kind: kind, Data: data})
-}
-
-// lastDatagram returns a copy of the newest datagram heard.
-func (t *tap) lastDatagram() []byte {
-	for _, event := range slices.Backward(t.heard) {
-		if event.Kind == netpeer.Datagram {
-			return bytes.Clone(event.Data)
+// requireFinishers says which machines finish. Whatever any machine has recorded
+// must be what the first of those has, and what an offline run gives.
+func (tb *table) requireFinishers(want ...int) {
+	tb.Helper()
+	var finishers []int
+	for i, m := range tb.machines {
+		if m.Status() == session.Finished {
+			finishers = append(finishers, i)
+		} else if slices.Contains(want, i) {
+			tb.Fatalf("machine %d is %v: %v", i, m.Status(), m.Err())
 		}
 	}
-	return nil
+	require.Equal(tb, want, finishers)
+	whole := tb.machines[want[0]]
+	for i, m := range tb.machines {
+		m.requireSoundLog(tb)
+		for k, step := range m.steps {
+			if at := m.first.frame + k - whole.first.frame; at >= 0 {
+				require.Equal(tb, whole.steps[at], step, "machine %d, frame %d", i, m.first.frame+k)
+				require.Equal(tb, whole.recorded[at+1], m.recorded[k+1], "machine %d, frame %d", i, m.first.frame+k)
+			}
+		}
+		if m.Status() == session.Finished {
+			require.Equal(tb, whole.game.live, m.game.live, "the live state is the last")
+			require.Equal(tb, 1, m.finishes)
+		}
+	}
 }
 
-// tapped puts a tap on machine 0's link to seat 1.
-func (tb *table) tapped() *tap {
-	links := tb.machines[0].config.Links
-	t := &tap{Link: links[1]}
-	links[1] = t
-	return t
+func (m *machine) requireSoundLog(tb *table) {
+	game := newMixer(m.game.manifest.Players, tb.options)
+	game.live, game.endAt = m.first, m.game.endAt
+	for i, step := range m.steps {
+		game.Advance(step)
+		if state, ok := m.recovered[game.Frame()]; ok {
+			game.live = state
+		}
+		if hash := m.recorded[i+1]; hash != 0 && hash != game.live.digest {
+			tb.Fatalf("frame %d of a log is not what its inputs give; it has recoveries at %v", game.Frame(), slices.Sorted(maps.Keys(m.recovered)))
+		}
+	}
 }

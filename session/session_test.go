@@ -50,7 +50,7 @@ func TestPeersOnAnyNetworkAgreeWithAnOfflineRun(t *testing.T) {
 
 			for range 6 {
 				victim := pick(rng, tb.machines...)
-				if link := pick(rng, victim.links...); link != nil {
+				if link := victim.links[rng.IntN(len(tb.machines))]; link != nil {
 					link.Cut(pick(rng, 100*ms, time.Second))
 				}
 				victim.frozen = rng.IntN(3) == 0
@@ -166,7 +166,7 @@ func TestAFlippedBitIsReportedByEveryPeerWithItsFrame(t *testing.T) {
 				require.True(t, seat == culprit || hash == 0 || hash == wrong^1<<40)
 			}
 			if own := desync.Hashes[m.seats[0]]; own != 0 {
-				require.Equal(t, (&mixer{slots: []mix{{digest: own}}}).Encode(0), desync.State)
+				require.Equal(t, (&mixer{slots: []mix{{frame: frame, digest: own}}}).Encode(0), desync.State)
 			}
 		})
 	}
@@ -191,28 +191,6 @@ func TestADesyncIsStillReportedWhenThePeerNeverAnswers(t *testing.T) {
 	tb.finish()
 	require.EqualError(t, tb.machines[0].Err(), "desync: the peers' states differ at frame 100 or shortly before")
 	require.EqualError(t, tb.machines[1].Err(), "desync: the peers' states first differ at frame 100")
-}
-
-func TestASilentPeerTimesOut(t *testing.T) {
-	for _, turns := range []int{0, 100} {
-		tb := newTable(t, 1, clean, 0, 1).each(func(m *machine) { m.config.Timeout = 2 * time.Second }).start().run(turns)
-		tb.machines[1].frozen = true
-		survivor := tb.run(119).machines[0]
-		require.NoError(t, survivor.Err())
-		tb.run(6)
-		require.ErrorIs(t, survivor.Err(), session.ErrTimeout)
-		require.EqualError(t, survivor.Err(), "seat 1 timed out: nothing came from it for 2s")
-		assert.Equal(t, "dropped", survivor.Status().String())
-		assert.True(t, survivor.Done())
-	}
-}
-
-func TestAClosedLinkEndsTheMatch(t *testing.T) {
-	tb := newTable(t, 1, clean, 0, 1).start().run(100)
-	require.NoError(t, tb.machines[1].links[0].Close())
-	err := tb.run(5).machines[0].Err()
-	require.ErrorIs(t, err, session.ErrDisconnected)
-	require.ErrorIs(t, err, netpeer.ErrClosed)
 }
 
 func TestAFinishedPeerAnswersUntilTheOthersHaveFinished(t *testing.T) {
@@ -240,17 +218,6 @@ func TestAPeerMayCloseAsSoonAsItHasFinished(t *testing.T) {
 		hasty.frozen = true
 		tb.finish().requireAgreement(mix{})
 	}
-}
-
-func TestAPeerThatIsHeardButNeverDeliversTimesOut(t *testing.T) {
-	tb := newTable(t, 1, clean, 0, 1)
-	link := tb.tapped()
-	tb.start().run(30)
-	link.backedUp = true
-	require.NoError(t, tb.machines[0].Input(0).AddCommand(0, make([]byte, 100)))
-	err := tb.finish().machines[1].Err()
-	require.ErrorIs(t, err, session.ErrTimeout)
-	assert.Regexp(t, `seat 0 timed out: the match has waited for it at frame \d+ for 15s`, err.Error())
 }
 
 func TestSmallCommandsOnEveryFrameDoNotCrowdOutTheInputs(t *testing.T) {
@@ -287,14 +254,18 @@ func TestAGameThatCannotSaveEndsTheSession(t *testing.T) {
 func TestBadConfigsAreRefused(t *testing.T) {
 	link, _ := simnet.New(1).Pair(clean)
 	for want, config := range map[string]session.Config{
-		"there are 1 links for 2 seats":     {Links: []netpeer.Link{nil}},
-		"no seat is local":                  {Links: []netpeer.Link{link, link}},
-		"the window 65 is not from 0 to 64": {Window: 65},
-		"lockstep has no window":            {Window: 2, Lockstep: true},
-		"the input delay -1":                {Delay: -1},
-		"the timeout 1h0m0s":                {Timeout: time.Hour},
-		"the match number 2000000001":       {Match: 2_000_000_001},
-		"the last frame, -4":                {LastFrame: -4},
+		"there are 1 links for 2 seats":       {Links: []netpeer.Link{nil}},
+		"no seat is local":                    {Links: []netpeer.Link{link, link}},
+		"the window 65 is not from 0 to 64":   {Window: 65},
+		"lockstep has no window":              {Window: 2, Lockstep: true},
+		"the input delay -1":                  {Delay: -1},
+		"the automatic delay 65":              {AutoDelay: 65},
+		"the interval between saves, 17":      {SaveEvery: 17},
+		"seat 2 is not from 0 to 1":           {Local: []int{2}},
+		"seat 1 is local, and has a link too": {Links: []netpeer.Link{nil, link}, Local: []int{0, 1}},
+		"the timeout 1h0m0s":                  {Timeout: time.Hour},
+		"the match number 2000000001":         {Match: 2_000_000_001},
+		"the last frame, -4":                  {LastFrame: -4},
 	} {
 		_, err := session.New(newMixer(2, input.Options[pad]{}), config)
 		require.ErrorContains(t, err, want)

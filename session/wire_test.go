@@ -32,13 +32,15 @@ func TestAPeerThatDiffersIsRefusedByBothWithWhatDiffers(t *testing.T) {
 		"setup.Lives is":                 func(m *machine) { m.game.manifest.Setup = setup(5) },
 		"the content of asset map is":    func(m *machine) { m.game.manifest.Assets = []snapshot.Asset{{Name: "map", Hash: 2}} },
 		"the last frame is":              func(m *machine) { m.config.LastFrame++ },
+		"the interval between saves is":  func(m *machine) { m.config.SaveEvery = 2 },
+		"recovery from a desync is":      func(m *machine) { m.config.Recover = true },
 		"the first frame is":             func(m *machine) { m.game.live.frame++ },
 		"the hash of the first state is": func(m *machine) { m.game.live.digest++ },
 		"schema column Ghost is": func(m *machine) {
 			m.game.manifest.Schema = snapshot.Schema{{Name: "Ghost", Role: snapshot.RoleTable, Type: setup(0).Type}}
 		},
 		"the list of its seats is": func(m *machine) {
-			m.seats = []int{0}
+			m.seats, m.config.Local = []int{0}, nil
 			slices.Reverse(m.config.Links)
 		},
 	} {
@@ -55,12 +57,24 @@ func TestAPeerThatDiffersIsRefusedByBothWithWhatDiffers(t *testing.T) {
 	}
 }
 
-func TestAPeerThatOnlyAnotherHasHeardIsStillNamed(t *testing.T) {
-	tb := newTable(t, 1, clean, 0, 1, 2)
-	tb.machines[2].game.manifest.Version = 2
-	tb.machines[2].links[1].Cut(time.Second)
-	require.EqualError(t, tb.start().finish().machines[1].Err(),
-		`seat 0 disconnected: it gave up, saying "seat 2 is refused: mismatch: the game version is 1 here and 2 at seat 2"`)
+func TestTheMajorityPlaysOnWithoutAPeerThatDiffers(t *testing.T) {
+	for odd := range 3 {
+		tb := newTable(t, 1, lossy, 0, 1, 2)
+		tb.machines[odd].game.manifest.Version = 2
+		tb.machines[odd].links[(odd+1)%3].Cut(time.Second)
+		others := slices.Delete([]int{0, 1, 2}, odd, odd+1)
+		tb.start().finish().requireFinishers(others...)
+		require.ErrorIs(t, tb.machines[odd].Err(), session.ErrRefused)
+		for _, i := range others {
+			require.ErrorContains(t, tb.machines[i].heard(session.PlayerLeft)[0].Err, "refused: mismatch: the game version is 1 here and 2", "also where it was not heard")
+		}
+	}
+}
+
+func TestFoundersMustAgreeOnWhoIsAbsent(t *testing.T) {
+	tb := newTable(t, 1, clean, 0, 1, nobody)
+	tb.machines[1].config.Links[2], _ = tb.network.Pair(clean)
+	require.ErrorContains(t, tb.start().finish().machines[0].Err(), `the seating is "[0][1]" here and "[0][1][2]" at seat 1`)
 }
 
 func TestPeersWithOtherMatchNumbersBothSaySo(t *testing.T) {
@@ -68,7 +82,7 @@ func TestPeersWithOtherMatchNumbersBothSaySo(t *testing.T) {
 	tb.machines[1].config.Match = 1
 	tb.start().finish()
 	require.ErrorContains(t, tb.machines[0].Err(), "the match number is 0 here and 1 at seat 1")
-	require.ErrorContains(t, tb.machines[1].Err(), "packets began this match")
+	require.ErrorContains(t, tb.machines[1].heard(session.PlayerLeft)[0].Err, "packets began this match")
 }
 
 func TestAnotherProtocolIsRefusedWhateverFollows(t *testing.T) {
@@ -82,7 +96,7 @@ func TestAnotherProtocolIsRefusedWhateverFollows(t *testing.T) {
 func forge(last []byte, first, ack, confirmed, repeats int) []byte {
 	data := binary.LittleEndian.AppendUint16(last[:2:2], binary.LittleEndian.Uint16(last[2:])+1)
 	header := bitstream.NewWriter(append(data, 0, 0, 0, 0))
-	header.Bits(0b01, 2) // ready, and no echo
+	header.Bits(0, 2) // no echo, and nothing unusual
 	header.Bits(uint32(first), 11)
 	header.Signed(ack-first, 3)
 	header.Small(ack-confirmed, 0)
@@ -104,7 +118,6 @@ func TestBadPacketsAreDroppedAndCounted(t *testing.T) {
 	require.Equal(t, [4]int64{}, dropped(victim))
 
 	const malformed, oversized, stale, repeated = 0, 1, 2, 3
-	bulk := make([]byte, 100)
 	for _, c := range []struct {
 		what    string
 		kind    netpeer.Kind
@@ -118,8 +131,6 @@ func TestBadPacketsAreDroppedAndCounted(t *testing.T) {
 		{"empty", netpeer.Datagram, malformed, func([]byte, int) []byte { return nil }},
 		{"only a header", netpeer.Datagram, malformed, func(last []byte, _ int) []byte { return last[:8] }},
 		{"cut short", netpeer.Datagram, malformed, func(last []byte, _ int) []byte { last[3]++; return last[:len(last)-1] }},
-		{"with a tail", netpeer.Datagram, malformed, func(last []byte, _ int) []byte { last[3]++; return append(last, 0) }},
-		{"far ahead", netpeer.Datagram, malformed, func(last []byte, now int) []byte { return forge(last, now, now, now, 500) }},
 		{"after a gap", netpeer.Datagram, malformed, func(last []byte, now int) []byte { return forge(last, now+50, now, now, 1) }},
 		{"acknowledging the future", netpeer.Datagram, malformed, func(last []byte, now int) []byte { return forge(last, now, now+50, now, 0) }},
 		{"unconfirming", netpeer.Datagram, malformed, func(last []byte, now int) []byte { return forge(last, now, now, 0, 0) }},
@@ -128,11 +139,8 @@ func TestBadPacketsAreDroppedAndCounted(t *testing.T) {
 		{"an unknown kind", netpeer.Message, malformed, func([]byte, int) []byte { return []byte{30, 0} }},
 		{"an empty message", netpeer.Message, malformed, func([]byte, int) []byte { return nil }},
 		{"a huge message", netpeer.Message, oversized, func([]byte, int) []byte { return make([]byte, netpeer.MaxMessage+1) }},
-		{"commands for our seat", netpeer.Message, malformed, func(_ []byte, now int) []byte { return append([]byte{2, 0, 0, byte(now)}, bulk...) }},
-		{"commands for no seat", netpeer.Message, malformed, func(_ []byte, now int) []byte { return append([]byte{2, 0, 99, byte(now)}, bulk...) }},
-		{"commands far ahead", netpeer.Message, malformed, func([]byte, int) []byte { return append([]byte{2, 0, 1, 0xff, 0x7f}, bulk...) }},
 		{"finished too soon", netpeer.Message, malformed, func([]byte, int) []byte { return []byte{4, 0} }},
-		{"a long goodbye", netpeer.Message, malformed, func([]byte, int) []byte { return append([]byte{5, 0}, make([]byte, 401)...) }},
+		{"a long goodbye", netpeer.Message, malformed, func([]byte, int) []byte { return append([]byte{5, 0, 0, 0x91, 3}, make([]byte, 401)...) }},
 		{"ragged hashes", netpeer.Message, malformed, func([]byte, int) []byte { return []byte{3, 0, 5, 5, 1, 2, 3} }},
 	} {
 		want := dropped(victim)
