@@ -49,7 +49,7 @@ func (l *incarnation) finished() bool { return l != nil && l.session.Status() ==
 func (m *match) newIncarnation(p *simPeer) *incarnation {
 	return &incarnation{
 		peer: p, links: make([]*simnet.Link, len(m.peers)), releaseAt: never,
-		journal: journal{startedAt: never, endedAt: never},
+		journal: journal{bornAt: m.network.Now(), endedAt: never, removedAt: never},
 	}
 }
 
@@ -61,7 +61,7 @@ func (m *match) found() error {
 			continue
 		}
 		life := m.newIncarnation(p)
-		life.founder = true
+		life.founder, life.admitted = true, !p.spectator
 		for _, other := range founders {
 			if !other.peer.spectator {
 				other.links[p.seat], life.links[other.peer.seat] = m.network.Pair(m.scenario.Net)
@@ -96,6 +96,7 @@ func (m *match) restart(p *simPeer, retryUntil time.Duration) {
 			return
 		}
 		other.links[p.seat], life.links[other.seat] = theirs, ours
+		other.severed &^= setOf(p.seat)
 		linked = linked || !other.spectator
 	}
 	if linked {
@@ -177,7 +178,7 @@ func (m *match) retire(p *simPeer) {
 			_ = link.Close() // a simulated link closes without fail
 		}
 	}
-	turnedAway := p.startedAt == never && p.session.Status() == session.Dropped && !p.leaving && !p.kicked
+	turnedAway := !p.admitted && p.session.Status() == session.Dropped && !p.leaving && !p.kicked
 	if turnedAway && m.network.Now() < p.retryUntil {
 		m.restart(p, p.retryUntil)
 	}

@@ -77,7 +77,9 @@ func (m *match) inflictOnProcess(f Fault, p *simPeer) error {
 	case f.Do == Delay:
 		return p.session.SetDelay(int(f.Value))
 	case p.releaseAt == never:
-		p.session.Hold()
+		if _, err := p.session.Hold(); err != nil {
+			return err
+		}
 		p.releaseAt = until
 	default:
 		p.releaseAt = max(p.releaseAt, until)

@@ -3,6 +3,7 @@ package harness
 import (
 	"errors"
 	"math/bits"
+	"slices"
 	"time"
 
 	"github.com/retick/retick/session"
@@ -24,57 +25,82 @@ func rosterOf(s *session.Session) (roster seatSet) {
 
 // A journal is what one session has told of its match.
 type journal struct {
-	startedAt, endedAt time.Duration // or never
-	roster             seatSet
-	changes            []Change
-	recoveries         []int // by frame
-	desyncs            []*session.Desync
-	partings           []parting
-	removed            bool  // another peer saw it out of the roster while it lived
-	malformed          int64 // the most packets that any one link has counted so
+	bornAt, endedAt time.Duration
+	removedAt       time.Duration // when another peer first saw it leave the roster
+
+	admitted bool // to the roster, or as a spectator to a feed
+	since    int  // the first frame with its input
+
+	roster     seatSet
+	changes    []Change
+	recoveries []int // by frame
+	desyncs    []*session.Desync
+	partings   []parting
+	malformed  int64 // the most packets that any one link has counted so
 }
 
 // A parting is the removal of the other member of a roster of two.
 type parting struct {
-	seat, frame int
-	at          time.Duration
+	from  *incarnation
+	frame int
 }
 
 // note enters an event in an incarnation's journal.
 func (m *match) note(l *incarnation, event session.Event) {
-	now := m.network.Now()
 	if desync, ok := errors.AsType[*session.Desync](event.Err); ok {
 		l.desyncs = append(l.desyncs, desync)
 	}
 	switch event.Kind {
 	case session.MatchStarted:
-		l.startedAt = now
+		l.admitted = l.admitted || l.peer.spectator
 	case session.MatchFinished, session.MatchDesynced, session.MatchDropped, session.MatchLeft:
-		l.endedAt = now
+		l.endedAt = m.network.Now()
 	case session.MatchRecovered:
 		l.recoveries = append(l.recoveries, event.Frame)
 	case session.PlayerJoined:
 		l.changes = append(l.changes, changeOf(event))
 		l.roster |= setOf(event.Seat)
+		if event.Seat == l.peer.seat && !l.admitted && l.session.Playing() {
+			l.admitted, l.since, l.roster = true, event.Frame, rosterOf(l.session)
+		}
 	case session.PlayerLeft:
-		l.changes = append(l.changes, changeOf(event))
-		if !l.peer.spectator && l.roster == setOf(l.peer.seat)|setOf(event.Seat) {
-			l.partings = append(l.partings, parting{event.Seat, event.Frame, now})
-		}
-		l.roster &^= setOf(event.Seat)
-		if gone := m.peers[event.Seat].incarnation; gone.live() && (gone.founder || gone.startedAt < now) {
-			gone.removed = true
-		}
+		m.noteDeparture(l, event)
 	case session.LinkEnded:
 		_ = event.Link.Close() // a simulated link closes without fail
 	}
-	if event.Kind == session.MatchStarted && !l.founder {
-		l.roster = rosterOf(l.session)
-	}
-	l.countMalformed()
 }
 
-// countMalformed looks at the links that a session has now. It forgets those that end.
+func (m *match) noteDeparture(l *incarnation, event session.Event) {
+	if gone := m.occupant(l, event.Seat, event.Frame); gone != nil {
+		if gone.live() {
+			gone.removedAt = min(gone.removedAt, m.network.Now())
+		}
+		if l.admitted && !l.peer.spectator && l.roster == setOf(l.peer.seat)|setOf(event.Seat) {
+			l.partings = append(l.partings, parting{gone, event.Frame})
+		}
+	}
+	l.changes = append(l.changes, changeOf(event))
+	l.roster &^= setOf(event.Seat)
+}
+
+// occupant returns the incarnation that a witness has in a seat at a frame, or nil if
+// that one never learned that it was admitted.
+func (m *match) occupant(witness *incarnation, seat, frame int) *incarnation {
+	fits := func(l *incarnation) bool { return l.founder || !witness.founder && l.since <= frame }
+	for _, c := range witness.changes {
+		if c.Seat == seat && c.What == joined {
+			fits = func(l *incarnation) bool { return !l.founder && l.since == c.Frame }
+		}
+	}
+	for _, l := range slices.Backward(m.lives) {
+		if l.peer.seat == seat && l.admitted && fits(l) {
+			return l
+		}
+	}
+	return nil
+}
+
+// countMalformed looks at a session's latest link to each seat.
 func (l *incarnation) countMalformed() {
 	for seat := range min(len(l.links), session.MaxPlayers) {
 		stats := l.session.LinkStats(seat)
@@ -86,24 +112,14 @@ func (l *incarnation) countMalformed() {
 // returns the first frame of which that leaves two accounts.
 func (m *match) forks() (count, frame int) {
 	frame = maxFrames + 1
-	for i, a := range m.lives {
-		for _, b := range m.lives[:i] {
-			ours, weParted := a.partingFrom(b)
-			theirs, theyParted := b.partingFrom(a)
-			if weParted && theyParted {
-				count, frame = count+1, min(frame, ours.frame, theirs.frame)
+	for _, life := range m.lives {
+		for _, ours := range life.partings {
+			for _, theirs := range ours.from.partings {
+				if theirs.from == life && life.peer.seat < ours.from.peer.seat {
+					count, frame = count+1, min(frame, ours.frame, theirs.frame)
+				}
 			}
 		}
 	}
 	return count, frame
-}
-
-// partingFrom finds the removal of that very incarnation, and not of one before it.
-func (l *incarnation) partingFrom(other *incarnation) (parting, bool) {
-	for _, p := range l.partings {
-		if p.seat == other.peer.seat && (other.founder || other.startedAt <= p.at) {
-			return p, true
-		}
-	}
-	return parting{}, false
 }

@@ -52,7 +52,10 @@ func silenceTowards(m *match, seat int) {
 }
 
 func TestAMatchThatStandsStillIsAHang(t *testing.T) {
-	_, r := meddled(t, rollcall.Game, trio(), func(m *match) { m.peers[0].session.Hold() })
+	_, r := meddled(t, rollcall.Game, trio(), func(m *match) {
+		_, err := m.peers[0].session.Hold()
+		require.NoError(t, err)
+	})
 	requireFlaw(t, r, hung, "the match hangs at frame 1")
 }
 

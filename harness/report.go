@@ -62,10 +62,12 @@ type Change struct {
 	Why   string `json:"why"`  // it left
 }
 
+const joined, left = "joined", "left"
+
 func changeOf(event session.Event) Change {
-	c := Change{Frame: event.Frame, Seat: event.Seat, What: "left"}
+	c := Change{Frame: event.Frame, Seat: event.Seat, What: left}
 	if event.Kind == session.PlayerJoined {
-		c.What = "joined"
+		c.What = joined
 	}
 	if event.Err != nil {
 		c.Why = event.Err.Error()

@@ -14,7 +14,7 @@ import (
 const faultStream = 1
 
 // recentSteps is more than a session's live state is ever ahead of one that it hashes.
-const recentSteps = 2 * (session.MaxWindow + maxSaveEvery)
+const recentSteps = 2 * (session.MaxWindow + session.MaxSaveEvery)
 
 // A sabotage is the corrupt faults of one peer, over all its incarnations.
 type sabotage struct {

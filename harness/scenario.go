@@ -17,7 +17,6 @@ const maxFrames = 10_000_000
 const (
 	maxSpectators = 64
 	maxPeers      = session.MaxPlayers + maxSpectators
-	maxSaveEvery  = 16
 )
 
 // A Scenario is a match of bots, the network that it is played over, and what

@@ -69,7 +69,7 @@ var matchSettings = []setting[Scenario]{
 	}},
 	{"recover", "bool", "play on after a desync", func(s *Scenario, text string) error { return truth(&s.Recover, text) }},
 	{"save_every", "N", "save and hash only every Nth frame", func(s *Scenario, text string) error {
-		return whole(&s.SaveEvery, text, 1, maxSaveEvery)
+		return whole(&s.SaveEvery, text, 1, session.MaxSaveEvery)
 	}},
 	{"auto_delay", "N", "the most input delay to choose from the latency; 0 is off", func(s *Scenario, text string) error {
 		return whole(&s.AutoDelay, text, 0, session.MaxDelay)

@@ -26,10 +26,10 @@ func TestManySeedsOfASoakPass(t *testing.T) {
 	assert.Equal(t, 300, report.Runs)
 }
 
-// fragile is a game that panics when seat 0 is absent.
+// fragile is a game that panics when its first or last seat is absent.
 func fragile() []*sim.Game {
 	return simple(1, func(f *sim.Frame, _ *counter) {
-		if !f.Present(0) {
+		if !f.Present(f.Seats()-1) || !f.Present(0) {
 			panic("no host")
 		}
 	})
@@ -38,12 +38,12 @@ func fragile() []*sim.Game {
 func TestAFailureIsShrunkToAFileOnWhichCheckFailsAlike(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new")
 	soak := func(workers string) result {
-		return runWith(t, fragile(), "soak", "--seeds", "12", "--json", "--out", dir, "--workers", workers)
+		return runWith(t, fragile(), "soak", "--seeds", "16", "--json", "--out", dir, "--workers", workers)
 	}
 	r := soak("1")
 	r.want(t, 1, "no host")
 	report := r.json(t)
-	assert.Subset(t, report, map[string]any{"ok": false, "runs": 12.0})
+	assert.Subset(t, report, map[string]any{"ok": false, "runs": 16.0})
 	findings := report["findings"].([]any)
 	require.Len(t, findings, int(report["failures"].(float64)))
 

@@ -40,7 +40,7 @@ func randomScenario(game *sim.Game, tickRate int, setup []Assignment, seed uint6
 	l.Window = pick(l, 0, 1, 2, 4, 8, 8, 8, 8, 16, session.MaxWindow)
 	l.Delay = pick(l, 0, 0, 0, 1, 2, 4, l.between(5, session.MaxDelay))
 	l.AutoDelay = pick(l, 0, 0, 0, 0, l.between(1, 12))
-	l.SaveEvery = pick(l, 0, 0, 0, 2, l.between(3, maxSaveEvery))
+	l.SaveEvery = pick(l, 0, 0, 0, 2, l.between(3, session.MaxSaveEvery))
 	l.Recover = l.Chance(2, 3)
 	l.drawNetwork()
 

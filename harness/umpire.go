@@ -10,8 +10,8 @@ import (
 // An umpire watches the faults and the rosters, and says which peers had to finish.
 // It knows the rules of membership, and nothing of how a session keeps them:
 //
-//   - A member may be removed only if it was kicked, or went unheard for a timeout by
-//     one that could reach a quorum.
+//   - A member may be removed only if it was kicked, went unheard for a timeout by one
+//     that could reach a quorum, or for as long could reach no quorum itself.
 //   - A peer may give up only after three timeouts without a calm one: a timeout in
 //     which it could reach a quorum, and no silence was too young to be acted on.
 //   - A joiner or a spectator must get in, given one calm timeout.
@@ -111,7 +111,7 @@ func (u *umpire) look() {
 
 // member reports whether a peer can answer for its seat.
 func (p *simPeer) member() bool {
-	return p.finished() && !p.vanished || p.live() && (p.founder || p.startedAt != never)
+	return p.finished() && p.admitted && !p.vanished || p.live() && p.admitted
 }
 
 func (u *umpire) blocked(from, to *simPeer) bool {
@@ -127,7 +127,7 @@ func (u *umpire) open(from, to *simPeer) bool {
 // maySuspect reports whether a listener's timeout may have run out.
 func (u *umpire) maySuspect(listener, from *simPeer) bool {
 	s := u.silences[from.seat][listener.seat]
-	return !u.open(from, listener) && s.to-s.from+2*u.doubt >= u.short
+	return !u.open(from, listener) && s.to-max(s.from, from.bornAt, listener.bornAt)+2*u.doubt >= u.short
 }
 
 // young reports whether a silence holds things up, as no timeout need have ended it.
@@ -153,25 +153,25 @@ func isQuorum(seats, roster seatSet) bool {
 }
 
 func (u *umpire) assess(p *simPeer, elapsed time.Duration) {
-	var standing seatSet
+	var remaining seatSet
 	for _, other := range u.players() {
 		if other == p || !other.member() {
 			continue
 		}
-		suspected := u.maySuspect(other, p)
-		if suspected && u.quorate.has(other.seat) && (p.members.has(other.seat) || p.startedAt == never) {
+		unheard, unhearing := u.maySuspect(other, p), u.maySuspect(p, other)
+		if p.members.has(other.seat) && (unheard && u.quorate.has(other.seat) || unhearing && !u.quorate.has(p.seat)) {
 			p.accusedAt = u.now
 		}
 		// Nobody waits more than a timeout for a spectator, or after finishing.
-		if (suspected || u.maySuspect(p, other)) && (p.spectator || other.finished()) {
+		if (unheard || unhearing) && (p.spectator || other.finished()) {
 			p.severed |= setOf(other.seat)
 		}
 		if !p.severed.has(other.seat) {
-			standing |= setOf(other.seat)
+			remaining |= setOf(other.seat)
 		}
 	}
-	if p.stranded = standing == 0; p.member() && !p.spectator {
-		p.stranded = !isQuorum(standing|setOf(p.seat), p.members)
+	if p.stranded = remaining == 0; p.member() && !p.spectator {
+		p.stranded = !isQuorum(remaining|setOf(p.seat), p.members)
 	}
 
 	if p.calm += elapsed; p.stranded || !u.calmFor(p) {
@@ -203,7 +203,7 @@ func (u *umpire) calmFor(p *simPeer) bool {
 		if !p.spectator {
 			needs = other.members &^ setOf(p.seat)
 		}
-		served = served || needs&^reach == 0 && (other.live() || p.startedAt != never) && u.settled(other)
+		served = served || needs&^reach == 0 && (other.live() || p.admitted) && u.settled(other)
 	}
 	return served
 }
@@ -254,12 +254,12 @@ func (u *umpire) complaint(l *incarnation) string {
 	case status == session.Finished, status == session.Connecting, status == session.Running: // or it vanished
 	case status == session.Left && l.leaving, l.kicked:
 	case status == session.Desynced && !u.scenario.Recover:
-	case l.removed:
-		if !l.leaving && l.accusedAt == 0 {
+	case l.removedAt != never:
+		if !l.leaving && (l.accusedAt == 0 || l.removedAt-l.accusedAt > 3*u.long) {
 			return "no member with a quorum had missed it for a timeout"
 		}
 	case l.stranded, l.calmAt == 0:
-	case l.startedAt == never && !l.founder:
+	case !l.admitted:
 		return "it had a calm timeout in which to join"
 	case l.endedAt-l.calmAt < 3*u.short-u.long-u.doubt:
 		return "one of its last three timeouts was calm"
