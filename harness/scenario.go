@@ -14,10 +14,7 @@ import (
 // maxFrames is 46 hours at 60 Hz. Every peer's log is held in memory.
 const maxFrames = 10_000_000
 
-const (
-	maxSpectators = 64
-	maxPeers      = session.MaxPlayers + maxSpectators
-)
+const maxPeers = session.MaxPlayers + session.MaxSpectators
 
 // A Scenario is a match of bots, the network that it is played over, and what
 // goes wrong meanwhile. Start from [DefaultScenario] or [ParseScenario].
@@ -109,8 +106,8 @@ func (s *Scenario) validate(players int) error {
 	if s.Frames < 1 || s.Frames > maxFrames {
 		return fmt.Errorf("frames wants a whole number from 1 to %d, not %d", maxFrames, s.Frames)
 	}
-	if s.Spectators < 0 || s.Spectators > maxSpectators {
-		return fmt.Errorf("spectators wants a whole number from 0 to %d, not %d", maxSpectators, s.Spectators)
+	if s.Spectators < 0 || s.Spectators > session.MaxSpectators {
+		return fmt.Errorf("spectators wants a whole number from 0 to %d, not %d", session.MaxSpectators, s.Spectators)
 	}
 	if err := s.Net.Validate(); err != nil {
 		return err

@@ -47,7 +47,7 @@ var matchSettings = []setting[Scenario]{
 		return whole(&s.Players, text, 1, snapshot.MaxSeats)
 	}},
 	{"spectators", "N", "the number of spectators", func(s *Scenario, text string) error {
-		return whole(&s.Spectators, text, 0, maxSpectators)
+		return whole(&s.Spectators, text, 0, session.MaxSpectators)
 	}},
 	{"frames", "N", "the length of the match", func(s *Scenario, text string) error {
 		return whole(&s.Frames, text, 1, maxFrames)

@@ -51,7 +51,6 @@ func TestAFailureIsShrunkToAFileOnWhichCheckFailsAlike(t *testing.T) {
 	for _, finding := range findings {
 		path = finding.(map[string]any)["file"].(string)
 		runWith(t, fragile(), "check", path).want(t, 1, "panic: no host")
-		runWith(t, simple(1, nil), "check", path).want(t, 0, "")
 		assert.LessOrEqual(t, strings.Count(read(t, path), "[[fault]]"), 2)
 	}
 

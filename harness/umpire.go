@@ -1,10 +1,7 @@
 package harness
 
 import (
-	"math"
 	"time"
-
-	"github.com/retick/retick/session"
 )
 
 // An umpire watches the faults and the rosters, and says which peers had to finish.
@@ -26,9 +23,6 @@ type umpire struct {
 	silences    [][]silence   // by sender and listener
 	quorate     seatSet       // the members that can reach a quorum
 }
-
-// A silence is the latest time for which one peer could send another nothing.
-type silence struct{ from, to time.Duration }
 
 // A standing is what the umpire knows of an incarnation.
 type standing struct {
@@ -59,21 +53,6 @@ func newUmpire(m *match) *umpire {
 		u.silences = append(u.silences, row)
 	}
 	return u
-}
-
-// doubtOf returns the longest that a working link is likely to deliver nothing: the
-// delay, and a run of losses that comes once in a million.
-func doubtOf(s Scenario, tick time.Duration) time.Duration {
-	const longestRun = 10_000
-	again := s.Net.Loss
-	if s.Net.Burst > 1 {
-		again = math.Max(again, 1-1/s.Net.Burst)
-	}
-	run := time.Duration(2)
-	for chance := s.Net.Loss; chance > 1e-6 && run < longestRun; chance *= again {
-		run++
-	}
-	return s.Net.Delay + 2*s.Net.Jitter + run*tick
 }
 
 // look takes stock, once in the time of a tick.
@@ -114,36 +93,11 @@ func (p *simPeer) member() bool {
 	return p.finished() && p.admitted && !p.vanished || p.live() && p.admitted
 }
 
-func (u *umpire) blocked(from, to *simPeer) bool {
-	gone := !from.live() && (!from.finished() || from.vanished)
-	return gone || u.now < from.frozenUntil || u.now < from.cutUntil[to.seat]
-}
-
-// open reports whether a direction has worked for long enough that the listener knows.
-func (u *umpire) open(from, to *simPeer) bool {
-	return u.now-u.silences[from.seat][to.seat].to > u.doubt
-}
-
-// maySuspect reports whether a listener's timeout may have run out.
-func (u *umpire) maySuspect(listener, from *simPeer) bool {
-	s := u.silences[from.seat][listener.seat]
-	return !u.open(from, listener) && s.to-max(s.from, from.bornAt, listener.bornAt)+2*u.doubt >= u.short
-}
-
-// young reports whether a silence holds things up, as no timeout need have ended it.
-func (u *umpire) young(from, to *simPeer) bool {
-	s := u.silences[from.seat][to.seat]
-	return !u.open(from, to) && (s.to < u.now || u.now-s.from < u.long+u.doubt)
-}
-
-// reach returns the members with which a peer can talk both ways now.
-func (u *umpire) reach(p *simPeer) (seats seatSet) {
-	for _, other := range u.players() {
-		if other.member() && (other == p || !u.blocked(p, other) && !u.blocked(other, p)) {
-			seats |= setOf(other.seat)
-		}
-	}
-	return seats
+// behind reports whether a member has yet to get the state of its join, or of a
+// recovery that it lost. Only a member that has it can help.
+func (l *incarnation) behind() bool {
+	frame, _ := l.session.Final()
+	return frame < l.since || len(l.recoveries) > 0 && frame < l.recoveries[len(l.recoveries)-1]
 }
 
 // isQuorum reports whether some seats may decide for a roster.
@@ -153,25 +107,26 @@ func isQuorum(seats, roster seatSet) bool {
 }
 
 func (u *umpire) assess(p *simPeer, elapsed time.Duration) {
-	var remaining seatSet
+	remaining, fed := seatSet(0), !p.behind()
 	for _, other := range u.players() {
 		if other == p || !other.member() {
 			continue
 		}
-		unheard, unhearing := u.maySuspect(other, p), u.maySuspect(p, other)
+		unheard, unhearing := u.mayTimeOut(other, p, 1), u.mayTimeOut(p, other, 1)
 		if p.members.has(other.seat) && (unheard && u.quorate.has(other.seat) || unhearing && !u.quorate.has(p.seat)) {
 			p.accusedAt = u.now
 		}
-		// Nobody waits more than a timeout for a spectator, or after finishing.
-		if (unheard || unhearing) && (p.spectator || other.finished()) {
+		// Nobody need wait over a timeout for a spectator or after finishing, or three for a joiner.
+		if (unheard || unhearing) && (p.spectator || other.finished()) || !p.admitted && u.mayTimeOut(other, p, joinTimeouts) {
 			p.severed |= setOf(other.seat)
 		}
 		if !p.severed.has(other.seat) {
 			remaining |= setOf(other.seat)
+			fed = fed || p.members.has(other.seat) && !other.behind()
 		}
 	}
 	if p.stranded = remaining == 0; p.member() && !p.spectator {
-		p.stranded = !isQuorum(remaining|setOf(p.seat), p.members)
+		p.stranded = !fed || !isQuorum(remaining|setOf(p.seat), p.members)
 	}
 
 	if p.calm += elapsed; p.stranded || !u.calmFor(p) {
@@ -229,40 +184,4 @@ func (u *umpire) settled(p *simPeer) bool {
 		}
 	}
 	return true
-}
-
-// rule adds a failure for each desync and each loss that the faults do not explain.
-func (u *umpire) rule(r *Report) {
-	if r.Desync != nil && (r.Corrupted == nil || r.Desync.Frame < r.Corrupted.Frame) {
-		r.fail(falseAlarm, "nothing had been corrupted, and the peers desynced at %v", r.Desync)
-		return
-	}
-	halted := false // by a desync among the players
-	for _, life := range u.lives {
-		halted = halted || !u.scenario.Recover && !life.peer.spectator && life.session.Status() == session.Desynced
-	}
-	for _, life := range u.lives {
-		if complaint := u.complaint(life); complaint != "" && !halted {
-			r.fail(needlessLoss, "%v should have finished, since %s, and it ended %v: %v", life, complaint, life.session.Status(), life.session.Err())
-		}
-	}
-}
-
-// complaint says why an incarnation that did not finish should have, if it should.
-func (u *umpire) complaint(l *incarnation) string {
-	switch status := l.session.Status(); {
-	case status == session.Finished, status == session.Connecting, status == session.Running: // or it vanished
-	case status == session.Left && l.leaving, l.kicked:
-	case status == session.Desynced && !u.scenario.Recover:
-	case l.removedAt != never:
-		if !l.leaving && (l.accusedAt == 0 || l.removedAt-l.accusedAt > 3*u.long) {
-			return "no member with a quorum had missed it for a timeout"
-		}
-	case l.stranded, l.calmAt == 0:
-	case !l.admitted:
-		return "it had a calm timeout in which to join"
-	case l.endedAt-l.calmAt < 3*u.short-u.long-u.doubt:
-		return "one of its last three timeouts was calm"
-	}
-	return ""
 }
