@@ -16,11 +16,12 @@ func (r *Report) compareWith(expect *Expect) {
 	}
 
 	if expect == nil {
-		if r.Desync != nil {
+		switch {
+		case r.Desync != nil:
 			r.fail(unexpected, "the peers desynced at %v", r.Desync)
-		} else if !r.playerFinished() {
+		case !r.playerFinished():
 			r.fail(unexpected, "no player finished")
-		} else if !r.OK && len(r.Failures) == 0 {
+		case !r.OK && len(r.Failures) == 0:
 			r.fail(unexpected, "a corrupted peer finished with no witness left, so its log does not verify")
 		}
 		return

@@ -32,7 +32,7 @@ func (u *umpire) complaint(l *incarnation) string {
 		if !l.leaving && (l.accusedAt == 0 || l.removedAt-l.accusedAt > 3*u.long) {
 			return "no member with a quorum had missed it for a timeout"
 		}
-	case l.stranded, l.calmAt == 0:
+	case l.doomed, l.stranded, l.calmAt == 0:
 	case !l.admitted:
 		return "it had a calm timeout in which to join"
 	case l.endedAt-l.calmAt < 3*u.short-u.long-u.doubt:

@@ -30,6 +30,7 @@ type standing struct {
 	calm      time.Duration // for how long it has been so
 	calmAt    time.Duration // when that was last a whole timeout, or 0
 	accusedAt time.Duration // when it last might have been voted out, or 0
+	doomed    bool          // by a leaver, which does not stay to tell of the removal
 	stranded  bool          // those that it needs are gone for good
 	severed   seatSet       // the players that it may have lost touch with for good
 }
@@ -115,6 +116,7 @@ func (u *umpire) assess(p *simPeer, elapsed time.Duration) {
 		unheard, unhearing := u.mayTimeOut(other, p, 1), u.mayTimeOut(p, other, 1)
 		if p.members.has(other.seat) && (unheard && u.quorate.has(other.seat) || unhearing && !u.quorate.has(p.seat)) {
 			p.accusedAt = u.now
+			p.doomed = p.doomed || unheard && other.leaving
 		}
 		// Nobody need wait over a timeout for a spectator or after finishing, or three for a joiner.
 		if (unheard || unhearing) && (p.spectator || other.finished()) || !p.admitted && u.mayTimeOut(other, p, joinTimeouts) {
