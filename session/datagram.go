@@ -42,7 +42,8 @@ type header struct {
 type unusual struct {
 	keepalive bool // there are no frames or inputs
 	unready   bool
-	adrift    bool
+	adrift    bool // its inputs do not show its pace
+	unfit     bool // it has no feed to give
 
 	// willing, from a member to a joiner, says that it would vote for the join. From
 	// the joiner to its source it says that all would, and so asks for the vote.
@@ -64,6 +65,7 @@ func (h *header) append(dst []byte, tag uint16) []byte {
 		w.Bool(h.keepalive)
 		w.Bool(h.unready)
 		w.Bool(h.adrift)
+		w.Bool(h.unfit)
 		w.Bool(h.willing)
 		w.Bits(h.generation, generationBits)
 		if w.Bool(h.holds); h.holds {
@@ -87,7 +89,8 @@ func (h *header) parse(data []byte, known int) (inputs []byte, ok bool) {
 		h.echo = uint16(r.Bits(16))
 	}
 	if r.Bool() {
-		h.unusual = unusual{keepalive: r.Bool(), unready: r.Bool(), adrift: r.Bool(), willing: r.Bool(), generation: r.Bits(generationBits)}
+		h.keepalive, h.unready, h.adrift, h.unfit, h.willing = r.Bool(), r.Bool(), r.Bool(), r.Bool(), r.Bool()
+		h.generation = r.Bits(generationBits)
 		if h.holds = r.Bool(); h.holds {
 			h.hold = r.Bits(31)
 		}
@@ -114,7 +117,7 @@ func (s *Session) writeDatagram(l *link) []byte {
 	p, waited := l.peer, s.now-l.arrived
 	h := header{sequence: uint16(s.now), echo: l.sequence + uint16(waited)}
 	h.echoes = l.sequenced && waited < echoInterval && (p == nil || s.status == Connecting || s.now%echoInterval == 0)
-	h.adrift = s.adrift()
+	h.adrift, h.unfit = s.adrift(), !s.canFeed()
 	if p == nil {
 		h.keepalive, h.word, h.willing = true, uint32(s.final), s.vouchesFor(l) || l == s.source && s.isWelcome()
 		return h.append(s.datagram[:0], s.tag)
@@ -179,7 +182,7 @@ func (s *Session) hear(l *link, h *header) {
 		l.arrivedNext(int(h.sequence-l.sequence), h.interval())
 	}
 	l.sequence, l.sequenced, l.arrived = h.sequence, true, s.now
-	l.adrift, l.willing = h.adrift, h.willing
+	l.adrift, l.unfit, l.willing = h.adrift, h.unfit, h.willing
 	if h.keepalive {
 		l.head = int(h.word)
 	}

@@ -53,11 +53,14 @@ func (l *link) readProgress(r *reader) verdict {
 	return accepted
 }
 
+func (s *Session) canFeed() bool {
+	return s.playing && (s.status == Finished || s.status == Running && !s.following)
+}
+
 // serve sends a link what is due of its feed, and the news of a finish.
 func (s *Session) serve(l *link) {
-	able := s.status == Finished || s.status == Running && !s.following
 	for range messagesPerTick {
-		if l.feed == nil || !able || len(l.outbox) > 0 || l.wire.Backlog() >= feedBacklog || !s.feedOnce(l, l.feed) {
+		if l.feed == nil || !s.canFeed() || len(l.outbox) > 0 || l.wire.Backlog() >= feedBacklog || !s.feedOnce(l, l.feed) {
 			break
 		}
 	}

@@ -12,7 +12,7 @@ type leaveStage uint8
 
 const (
 	staying leaveStage = iota
-	idling             // it gives neutral input, until no joiner depends on it
+	idling             // it gives neutral input, until no member may need its feed
 	parted             // it has given its last input
 )
 
@@ -48,11 +48,12 @@ func (s *Session) readyToLeave() bool {
 	waitsFor := func(holdsUp func(p *peer) bool) bool {
 		return s.now-s.leftAt <= s.timeout && slices.ContainsFunc(s.peers, func(p *peer) bool { return holdsUp(p) && !s.groundsAgainst(p) })
 	}
-	if s.leaving == idling && !waitsFor(func(p *peer) bool { return p.link != nil && p.link.feed != nil }) {
+	follows := func(p *peer) bool { return p.link == nil || p.link.unfit && p.ready }
+	if s.leaving == idling && !waitsFor(follows) {
 		s.sampleUpTo(s.sampled() + max(s.agreementTicks(), 1))
 		s.leaving, s.leftAt = parted, s.now
 	}
-	return s.leaving == parted && !waitsFor(func(p *peer) bool { return p.acked < s.sampled() })
+	return s.leaving == parted && !waitsFor(func(p *peer) bool { return p.acked < s.sampled() || follows(p) })
 }
 
 // Kick removes the peer that plays a seat, with all its seats, and tells everyone

@@ -48,11 +48,10 @@ type link struct {
 	arrived   int    // the tick on which that did
 	roundTrip int    // in ticks, times roundTripScale
 
-	adrift   bool // it is not keeping pace with the match, and has no feed to give
-	head     int  // the latest frame that it has
-	willing  bool // see header
-	finished bool
-	told     bool // it knows that we have finished
+	adrift, unfit, willing bool // as its newest header has them
+	head                   int  // the latest frame that it has
+	finished               bool
+	told                   bool // it knows that we have finished
 
 	feed       *feed    // what it follows of ours
 	snapshotAt int      // the tick from which it may have a state made for it
@@ -63,7 +62,7 @@ type link struct {
 }
 
 func (s *Session) addLink(wire netpeer.Link, seats seatSet) *link {
-	l := &link{wire: wire, seats: seats, heard: s.now, adrift: true}
+	l := &link{wire: wire, seats: seats, heard: s.now, adrift: true, unfit: true}
 	s.links = append(s.links, l)
 	for seat := range seats.all() {
 		s.lastLinks[seat] = l

@@ -15,16 +15,18 @@ const (
 	maxAdvantage = 4 * frameScale
 	smoothing    = 16 // ticks
 
-	// A steady advantage is a clock's drift. It is learnt slowly, and from small
-	// errors only, so that the end of an outage does not make the pace overshoot.
-	driftSmoothing = 256
-	maxDriftError  = frameScale / 2
+	// Rounding alone makes peers that are level seem this far apart. That much is
+	// answered gently, or each stall would make the pace overshoot. Only if it lasts
+	// is it taken for the drift of a clock.
+	rounding       = frameScale / 2
+	driftSmoothing = 1024
 
 	// Changes of a tick's length, in thousandths.
-	perFrameAhead = 15
-	perFrameDrift = 60
-	maxStretch    = 50
-	spectatorRush = 20
+	perFrameRounded = 4
+	perFrameAhead   = 24
+	perFrameDrift   = 60
+	maxStretch      = 50
+	spectatorRush   = 20
 
 	// A session that cannot change its pace skips a tick when it has been most of a
 	// frame ahead for long enough.
@@ -39,7 +41,7 @@ const (
 type pacing struct {
 	paced     bool // the caller asks for TickLength
 	advantage int  // over the peers, midway between the most and the least
-	drift     int
+	drift     int  // its lasting part, times driftSmoothing
 
 	aheadFor int // ticks
 	restTill int // the tick from which the peers' reports show the last skip
@@ -56,13 +58,15 @@ type lead struct {
 // A session that is never asked for it skips a whole tick now and then instead.
 func (s *Session) TickLength() time.Duration {
 	s.paced = true
-	stretch := int64(perFrameAhead*s.advantage + perFrameDrift*s.drift)
+	slight := clamp(s.advantage, rounding)
+	stretch := perFrameRounded*slight + perFrameAhead*(s.advantage-slight) + perFrameDrift*s.drift/driftSmoothing
 	if s.following && s.surplus {
 		stretch = -spectatorRush * frameScale
 	}
-	stretch = min(max(stretch, -maxStretch*frameScale), maxStretch*frameScale)
-	return s.tickLength + s.tickLength*time.Duration(stretch)/(1000*frameScale)
+	return s.tickLength + s.tickLength*time.Duration(clamp(stretch, maxStretch*frameScale))/(1000*frameScale)
 }
+
+func clamp(value, limit int) int { return min(max(value, -limit), limit) }
 
 // measurePace takes this tick's sample of every lead that means something.
 func (s *Session) measurePace() {
@@ -76,7 +80,7 @@ func (s *Session) measurePace() {
 			p.advantage = 0
 			continue
 		}
-		sample := min(max((p.ours-p.theirs)*frameScale/2, -maxAdvantage), maxAdvantage)
+		sample := clamp((p.ours-p.theirs)*frameScale/2, maxAdvantage)
 		p.advantage += (sample - p.advantage) / smoothing
 		least, most = min(least, p.advantage), max(most, p.advantage)
 	}
@@ -84,7 +88,7 @@ func (s *Session) measurePace() {
 		least, most = 0, 0
 	}
 	s.advantage = (least + most) / 2
-	s.drift += (min(max(s.advantage, -maxDriftError), maxDriftError) - s.drift) / driftSmoothing
+	s.drift += clamp(s.advantage, rounding) - s.drift/driftSmoothing
 	if s.aheadFor++; most < skipAdvantage {
 		s.aheadFor = 0
 	}

@@ -207,7 +207,10 @@ func (s *Session) chooseDepartures(p *proposal) (departures []departure) {
 	for _, t := range reports[s.local.lowest()].tails {
 		switch leaver := s.peerAt(t.seats.lowest()); {
 		case leaver == nil:
-			departures = append(departures, departure{tail: t})
+			if departures = append(departures, departure{tail: t}); p.voters == s.local {
+				// Alone, it has no cause to end the match of one that it merely cannot hear.
+				return departures[len(departures)-1:]
+			}
 		case leaver.expelled != nil || !p.voters.overlaps(t.seats):
 			departures = append(departures, departure{s.grounds(leaver), t})
 			reports[t.seats.lowest()] = nil

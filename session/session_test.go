@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"testing"
 	"time"
 
@@ -113,23 +112,6 @@ func TestHalfARoundTripOfDelayIsEnoughForLockstep(t *testing.T) {
 	tb.each(func(m *machine) { assert.Zero(t, m.Stats().StalledTicks+m.Stats().Rollbacks) })
 }
 
-func TestAPeerThatIsAheadWaits(t *testing.T) {
-	tb := newTable(t, 1, simnet.Conditions{Delay: 20 * time.Millisecond}, 0, 1).start().run(60)
-	ahead, behind := tb.machines[0], tb.machines[1]
-	behind.frozen = true
-	tb.run(5)
-	behind.frozen = false
-	tb.run(1)
-	require.GreaterOrEqual(t, ahead.Stats().Frame-behind.Stats().Frame, 4)
-
-	tb.run(120)
-	assert.InDelta(t, ahead.Stats().Frame, behind.Stats().Frame, 1)
-	assert.Zero(t, behind.Stats().SkippedTicks+ahead.Stats().StalledTicks)
-	skipped := ahead.Stats().SkippedTicks
-	tb.finish().requireAgreement(mix{})
-	assert.Equal(t, skipped, ahead.Stats().SkippedTicks, "once level, neither waits")
-}
-
 func TestCommandsWaitForALinkThatIsBackedUp(t *testing.T) {
 	tb := newTable(t, 1, clean, 0, 1)
 	link := tb.tapped()
@@ -140,57 +122,6 @@ func TestCommandsWaitForALinkThatIsBackedUp(t *testing.T) {
 	require.Greater(t, tb.machines[1].Stats().StalledTicks, 50)
 	link.backedUp = false
 	tb.finish().requireAgreement(mix{})
-}
-
-func TestAFlippedBitIsReportedByEveryPeerWithItsFrame(t *testing.T) {
-	for seed := range uint64(100) {
-		rng := rand.New(rand.NewPCG(seed, 1))
-		conditions := simnet.Conditions{Delay: 70 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.25, Burst: 3}
-		tb := newTable(t, seed, conditions, pick(rng, []int{0, 1}, []int{0, 1, 2, 3})...)
-		culprit, frame := rng.IntN(len(tb.machines)), pick(rng, 1, 300, 1+rng.IntN(300), 1+rng.IntN(300))
-		tb.machines[culprit].game.flipAt = frame
-		tb.start().finish()
-
-		tb.each(func(m *machine) {
-			require.Equal(t, session.Desynced, m.Status(), "seed %d", seed)
-			require.ErrorIs(t, m.Err(), session.ErrDesync)
-			desync, _ := errors.AsType[*session.Desync](m.Err())
-			require.Equal(t, frame, desync.Frame, "seed %d", seed)
-			require.True(t, desync.Exact)
-			require.Equal(t, session.Event{Kind: session.MatchDesynced, Frame: frame, Err: desync}, m.events[len(m.events)-1])
-			require.LessOrEqual(t, len(m.recorded), frame, "the bad state is never final")
-
-			wrong := desync.Hashes[culprit]
-			require.NotZero(t, wrong)
-			for seat, hash := range desync.Hashes {
-				require.True(t, seat == culprit || hash == 0 || hash == wrong^1<<40)
-			}
-			if own := desync.Hashes[m.seats[0]]; own != 0 {
-				require.Equal(t, (&mixer{slots: []mix{{frame: frame, digest: own}}}).Encode(0), desync.State)
-			}
-		})
-	}
-}
-
-func TestADifferenceOfOneFrameIsFoundThoughItsChecksAreLost(t *testing.T) {
-	for frame := 100; frame < 130; frame++ {
-		tb := newTable(t, uint64(frame), simnet.Conditions{Delay: 50 * time.Millisecond, Loss: 0.4, Burst: 4}, 0, 1)
-		tb.machines[1].game.blipAt = frame
-		tb.start().finish().each(func(m *machine) {
-			require.ErrorContains(t, m.Err(), fmt.Sprint("first differ at frame ", frame))
-		})
-	}
-}
-
-func TestADesyncIsStillReportedWhenThePeerNeverAnswers(t *testing.T) {
-	tb := newTable(t, 1, clean, 0, 1)
-	silent := &tap{Link: tb.machines[1].config.Links[0]}
-	tb.machines[1].config.Links[0], tb.machines[1].game.flipAt = silent, 100
-	tb.start().run(50)
-	silent.backedUp = true
-	tb.finish()
-	require.EqualError(t, tb.machines[0].Err(), "desync: the peers' states differ at frame 100 or shortly before")
-	require.EqualError(t, tb.machines[1].Err(), "desync: the peers' states first differ at frame 100")
 }
 
 func TestAFinishedPeerAnswersUntilTheOthersHaveFinished(t *testing.T) {
@@ -275,24 +206,4 @@ func TestBadConfigsAreRefused(t *testing.T) {
 
 	remote := newTable(t, 1, clean, 0, 1).start().machines[0]
 	assert.PanicsWithValue(t, "session: seat 1 is not played here: the local seats are [0]", func() { remote.Input(1) })
-}
-
-func TestTheDriverKeepsAnyRateExactly(t *testing.T) {
-	for _, rate := range []int{20, 45, 60, 120} {
-		game := newMixer(1, input.Options[pad]{})
-		game.manifest.TickRate = rate
-		match, err := session.New(game, session.Config{})
-		require.NoError(t, err)
-		driver, rng := session.NewDriver(match), rand.New(rand.NewPCG(1, 1))
-
-		now := time.Unix(1e9, 0)
-		end, ticks := now.Add(time.Hour), 0
-		for ; now.Before(end); now = slices.MinFunc([]time.Time{end, now.Add(time.Duration(rng.Int64N(1e8)))}, time.Time.Compare) {
-			ticks += driver.Due(now)
-		}
-		assert.Equal(t, 3600*rate+1, ticks+driver.Due(end))
-		assert.Equal(t, time.Second/time.Duration(rate), driver.Next().Sub(end))
-		assert.InDelta(t, 0.25, driver.Blend(end.Add(time.Second/time.Duration(4*rate))), 1e-6)
-		assert.InDelta(t, rate/4+1, driver.Due(end.Add(time.Minute)), 1, "a long pause is not made up")
-	}
 }

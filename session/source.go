@@ -62,7 +62,7 @@ func (s *Session) followMessage(id int) message {
 
 // offersFeed reports whether a link leads to a player that could feed us now.
 func (s *Session) offersFeed(l *link) bool {
-	return l.seats != 0 && l.greeted && !l.retired && l.shunned == nil && !l.adrift &&
+	return l.seats != 0 && l.greeted && !l.retired && l.shunned == nil && !l.unfit &&
 		s.now-l.heard <= s.interruption && (!s.playing || l.peer != nil)
 }
 

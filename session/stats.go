@@ -60,16 +60,19 @@ func (s *Session) Stats() Stats {
 	return stats
 }
 
-// LinkStats describes the latest link to a seat. It is all zero if there was none.
+// LinkStats describes the link to a seat, or the last one. It is all zero if there was none.
 func (s *Session) LinkStats(seat int) LinkStats {
 	if !s.allSeats.has(seat) || s.lastLinks[seat] == nil {
 		return LinkStats{}
 	}
-	l := s.lastLinks[seat]
+	l, p := s.lastLinks[seat], s.peerAt(seat)
+	if p != nil && p.link != nil {
+		l = p.link
+	}
 	stats := l.stats
 	stats.RoundTrip = time.Duration(l.roundTrip) * s.tickLength / roundTripScale
 	stats.Loss = float64(l.lost) / float64(max(l.expected, 1))
-	if p := s.peerAt(seat); p != nil {
+	if p != nil {
 		stats.Advantage = float64(p.advantage) / frameScale
 		stats.Mispredictions, stats.Resimulated, stats.MaxRollback = p.mispredictions, p.resimulated, p.maxRollback
 	}
