@@ -49,7 +49,10 @@ type unusual struct {
 	// the joiner to its source it says that all would, and so asks for the vote.
 	willing bool
 
-	generation uint32 // the low bits of the number of recoveries
+	// generation counts the recoveries, which the inputs and the check follow. In a
+	// keepalive it counts the decisions, which willing follows. Both wrap.
+	generation uint32
+
 	holds      bool
 	hold       uint32
 }
@@ -111,19 +114,24 @@ func (h *header) interval() int {
 	return 1
 }
 
-func (s *Session) generation() uint32 { return uint32(s.roster.recoveries) % (1 << generationBits) }
+func (s *Session) generation(keepalive bool) uint32 {
+	if keepalive {
+		return uint32(s.roster.epoch) % (1 << generationBits)
+	}
+	return uint32(s.roster.recoveries) % (1 << generationBits)
+}
 
 func (s *Session) writeDatagram(l *link) []byte {
 	p, waited := l.peer, s.now-l.arrived
 	h := header{sequence: uint16(s.now), echo: l.sequence + uint16(waited)}
 	h.echoes = l.sequenced && waited < echoInterval && (p == nil || s.status == Connecting || s.now%echoInterval == 0)
-	h.adrift, h.unfit = s.adrift(), !s.canFeed()
+	h.adrift, h.unfit, h.generation = s.adrift(), !s.canFeed(), s.generation(p == nil)
 	if p == nil {
 		h.keepalive, h.word, h.willing = true, uint32(s.final), s.vouchesFor(l) || l == s.source && s.isWelcome()
 		return h.append(s.datagram[:0], s.tag)
 	}
 
-	h.word, h.unready, h.generation = uint32(s.at(s.confirmed).chain), !s.ready, s.generation()
+	h.word, h.unready = uint32(s.at(s.confirmed).chain), !s.ready
 	h.first, h.ack, h.confirmed = p.acked, s.held(p.seats), s.base()
 	if h.holds = s.hold != noHold; h.holds {
 		h.hold = uint32(s.hold)
@@ -166,7 +174,7 @@ func (s *Session) readDatagram(l *link, data []byte) verdict {
 	// One end of a link hears of a decision before the other. Until both have, a
 	// datagram shows that its sender is alive, and no more.
 	if p != nil && l.greeted && !h.keepalive {
-		if h.generation == s.generation() {
+		if h.generation == s.generation(false) {
 			if v := s.readInputs(p, &h, inputs, held); v != accepted {
 				return v
 			}
@@ -182,7 +190,7 @@ func (s *Session) hear(l *link, h *header) {
 		l.arrivedNext(int(h.sequence-l.sequence), h.interval())
 	}
 	l.sequence, l.sequenced, l.arrived = h.sequence, true, s.now
-	l.adrift, l.unfit, l.willing = h.adrift, h.unfit, h.willing
+	l.adrift, l.unfit, l.willing = h.adrift, h.unfit, h.willing && h.generation == s.generation(true)
 	if h.keepalive {
 		l.head = int(h.word)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/netpeer"
+	"github.com/retick/retick/netpeer/simnet"
 	"github.com/retick/retick/session"
 )
 
@@ -172,4 +173,19 @@ func TestLinksThatCannotBeUsedAreRefused(t *testing.T) {
 	require.EqualError(t, err, "a joiner needs a link to a player")
 	_, err = session.Spectate(m.game, session.Config{Local: []int{0}})
 	require.EqualError(t, err, "a spectator has no local seat")
+}
+
+// Each decision voids a joiner's request. A vote called on word that is older than the
+// decision would fail, and void the next request, and so on.
+func TestNoVoteOnAJoinIsCalledBeforeAllAreWilling(t *testing.T) {
+	for seed := range uint64(10) {
+		far := simnet.Conditions{Delay: 150 * time.Millisecond, Loss: 0.25, Reorder: 0.3}
+		tb := newTable(t, seed, far, 0, 1, 2, 3, 4, 5, nobody, nobody).each(lasting(0))
+		link := tb.tapped()
+		first := tb.start().run(100).join(6)
+		second := tb.run(40).join(7)
+		tb.runUntil(func() bool { return first.Playing() && second.Playing() })
+		tb.run(100)
+		require.LessOrEqual(t, len(link.messages(kindDecision)), 2, "seed %d", seed)
+	}
 }
