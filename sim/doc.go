@@ -11,11 +11,12 @@
 //   - [Resource] and [Table]: data that belongs to no entity
 //   - [Setup] and [Asset]: what a match is built from
 //   - [Ending]: how it ends
+//   - [Event]: sounds and effects, which a rollback may cancel
 //   - [Scratch] and [Cache]: memory beside the state
 //
 // State is plain data: sized integers, bools, fixed.Num, [Entity], [List],
-// [String], and arrays and structs of them. A [Game] then lists the systems, in
-// the order in which they run.
+// [String], [Timer], and arrays and structs of them. Package anim adds keyframed
+// clips. A [Game] then lists the systems, in the order in which they run.
 //
 // # Writing systems
 //
@@ -34,5 +35,6 @@
 //
 // [NewWorld] builds state 0, and [World.Advance] takes one step. Online, package
 // session does the stepping. A world is also a [View], through which handles can
-// only read: give one to drawing code.
+// only read: give one to drawing code. Package view follows entities for it,
+// between ticks and across rollbacks.
 package sim
