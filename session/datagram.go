@@ -53,8 +53,8 @@ type unusual struct {
 	// keepalive it counts the decisions, which willing follows. Both wrap.
 	generation uint32
 
-	holds      bool
-	hold       uint32
+	holds bool
+	hold  uint32
 }
 
 func (h *header) append(dst []byte, tag uint16) []byte {

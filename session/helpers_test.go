@@ -171,9 +171,9 @@ func (tb *table) arrive(seats ...int) *machine {
 			m.config.Links[seat] = m.links[i]
 		}
 		if other.seats == nil {
-			require.NoError(tb, other.Connect(other.links[len(tb.machines)], seats...))
 			m.watchers = append(m.watchers, m.links[i])
-		} else if seats == nil {
+		}
+		if seats == nil {
 			require.NoError(tb, other.AddSpectator(other.links[len(tb.machines)]))
 		} else {
 			require.NoError(tb, other.Connect(other.links[len(tb.machines)], seats...))

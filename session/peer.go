@@ -42,12 +42,11 @@ type claim struct {
 	check uint32
 }
 
-func (s *Session) addPeer(m member) *peer {
+func (s *Session) addPeer(m member) {
 	p := &peer{member: m, heard: s.now, ready: m.ticket != 0, hold: noHold, window: MaxWindow}
 	s.peers = append(s.peers, p)
 	slices.SortFunc(s.peers, func(a, b *peer) int { return a.seats.lowest() - b.seats.lowest() })
 	s.restartStream(p, s.since)
-	return p
 }
 
 // restartStream has inputs and checks pass from a frame on, or from the peer's
