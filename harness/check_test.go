@@ -131,7 +131,7 @@ func TestCheckFailsWhenItShould(t *testing.T) {
 		"peers [0 1] finished, and [0]":         "[expect]\nfinished = [0]\n",
 		"there was no desync":                   "[expect]\ndesync = true\n",
 		"of its ticks, and may on 1.00%":        "[net]\nrtt = '400ms'\n[expect]\nmax_stalled = '1%'\n",
-		"the players' mean rollback depths are": "[expect]\nmax_rollback_gap = 0.1\n",
+		"the players' mean rollback depths are": "[[fault]]\ndo = 'drift'\nvalue = 30\n[expect]\nmax_rollback_gap = 1\n",
 	} {
 		run(t, "check", "--game", "tally", scenario(text)).want(t, 1, want)
 	}
