@@ -26,7 +26,7 @@ func rosterOf(s *session.Session) (roster seatSet) {
 // A journal is what one session has told of its match.
 type journal struct {
 	bornAt, endedAt time.Duration
-	removedAt       time.Duration // when another peer first saw it leave the roster
+	removedAt       time.Duration // when a fellow member first saw it leave the roster
 
 	admitted bool // to the roster, or as a spectator to a feed
 	since    int  // the first frame with its input
@@ -72,7 +72,7 @@ func (m *match) note(l *incarnation, event session.Event) {
 
 func (m *match) noteDeparture(l *incarnation, event session.Event) {
 	if gone := m.occupant(l, event.Seat, event.Frame); gone != nil {
-		if gone.live() {
+		if gone.live() && !l.peer.spectator && gone.roster.has(l.peer.seat) { // not across a fork
 			gone.removedAt = min(gone.removedAt, m.network.Now())
 		}
 		if l.admitted && !l.peer.spectator && l.roster == setOf(l.peer.seat)|setOf(event.Seat) {

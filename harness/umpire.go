@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"slices"
 	"time"
 )
 
@@ -145,7 +146,8 @@ func (u *umpire) calmFor(p *simPeer) bool {
 		return false
 	}
 	if p.member() && !p.spectator {
-		return u.settled(p)
+		feeds := func(other *simPeer) bool { return (u.reach(p) & p.members).has(other.seat) && !other.behind() }
+		return u.settled(p) && (!p.behind() || slices.ContainsFunc(u.players(), feeds))
 	}
 	// An outsider depends on the members, and a joiner on every one of them.
 	reach, served := u.reach(p)&^p.severed, false
