@@ -92,12 +92,23 @@ func TestADelayFaultSparesTheOthersRollbacks(t *testing.T) {
 }
 
 func TestACutOutlastsARestart(t *testing.T) {
-	r := check(t, rollcall.Game, withFaults(0,
-		harness.Fault{At: 50, Do: harness.Cut, Peer: 2, For: 3 * time.Second}, harness.Fault{At: 150, Do: harness.Join, Peer: 2}))
-	require.Empty(t, r.Failures)
-	require.Len(t, r.Changes, 2)
-	assert.Equal(t, "finished", r.Peers[2].State)
-	assert.Greater(t, r.Changes[1].Frame, 170, "the cut ends at tick 230, and the others stalled for about 60")
+	for from, to := range map[int]int{0: 2, 2: 0} {
+		r := check(t, rollcall.Game, withFaults(0,
+			harness.Fault{At: 99, Do: harness.Drift, Peer: 2},
+			harness.Fault{At: 99, Do: harness.Cut, Peer: from, To: &to, For: 2 * time.Second},
+			harness.Fault{At: 100, Do: harness.Join, Peer: 2}))
+		require.Empty(t, r.Failures)
+		require.Len(t, r.Changes, 2)
+		assert.Equal(t, "finished", r.Peers[2].State)
+		assert.Greater(t, r.Changes[1].Frame, 190, "the cut ends at tick 219")
+	}
+}
+
+func TestTimeSyncStretchesTheTicksOfAFastClock(t *testing.T) {
+	s := withFaults(0, harness.Fault{Do: harness.Drift, Value: 2})
+	s.Frames = 1200
+	fast := check(t, tally.Game, s).Peers[0]
+	assert.Zero(t, fast.StalledTicks+fast.SkippedTicks)
 }
 
 func TestEachFlipIsRecoveredFromAcrossJoinsAndSparseSaving(t *testing.T) {
