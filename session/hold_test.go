@@ -76,3 +76,18 @@ func TestAHolderStepsEveryPeerOneFrameAtATime(t *testing.T) {
 		require.ErrorIs(t, err, session.ErrOver)
 	}
 }
+
+func TestAHoldAllowsForAPeerWhoseWindowIsFull(t *testing.T) {
+	tb := newTable(t, 1, clean, 0, 1).start().run(50)
+	holder, other := tb.machines[0], tb.machines[1]
+	holder.frozen = true
+	tb.run(30)
+	frame, err := holder.Hold()
+	require.NoError(t, err)
+	assert.Equal(t, other.Stats().Frame, frame)
+
+	holder.frozen = false
+	tb.run(30).each(func(m *machine) {
+		require.Equal(t, []session.Event{{Kind: session.MatchHeld, Frame: frame}}, m.heard(session.MatchHeld))
+	})
+}

@@ -189,3 +189,33 @@ func TestNoVoteOnAJoinIsCalledBeforeAllAreWilling(t *testing.T) {
 		require.LessOrEqual(t, len(link.messages(kindDecision)), 2, "seed %d", seed)
 	}
 }
+
+// Nobody touches a pad here, so nothing else causes a rollback.
+func TestAJoinThatIsDecidedLateTakesBackTheFramesPlayedWithoutIt(t *testing.T) {
+	tb := newTable(t, 1, clean, 0, 1, nobody)
+	tb.options.Neutral = pad{}
+	var withheld []func()
+	withholding := true
+	for i, m := range tb.machines {
+		m.game = newMixer(3, tb.options)
+		link := m.tap(1 - i)
+		link.rewrite = func(event netpeer.Event) netpeer.Event {
+			if withholding && isMessage(event, kindPromise) {
+				data := bytes.Clone(event.Data)
+				withheld = append(withheld, func() { link.inject(netpeer.Message, data...) })
+				return netpeer.Event{}
+			}
+			return event
+		}
+	}
+	joiner := tb.start().run(30).join(2)
+	tb.each(func(m *machine) { m.seats = nil }).run(150)
+	ahead := max(tb.machines[0].Stats().Frame, tb.machines[1].Stats().Frame)
+	require.Empty(t, joiner.heard(session.PlayerJoined))
+	withholding = false
+	for _, deliver := range withheld {
+		deliver()
+	}
+	tb.finish().requireFinishers(0, 1, 2)
+	assert.Less(t, joiner.heard(session.PlayerJoined)[0].Frame, ahead)
+}
