@@ -103,7 +103,7 @@ func (m *match) occupant(witness *incarnation, seat, frame int) *incarnation {
 // countMalformed looks at a session's latest link to each seat.
 func (l *incarnation) countMalformed() {
 	for seat := range min(len(l.links), session.MaxPlayers) {
-		stats := l.session.LinkStats(seat)
+		stats := l.session.PeerStats(seat)
 		l.malformed = max(l.malformed, stats.Malformed+stats.Oversized)
 	}
 }

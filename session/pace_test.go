@@ -73,8 +73,8 @@ func TestPeersDrawLevelAfterAHitchWithoutASkip(t *testing.T) {
 	tb.run(5)
 	behind.frozen = false
 	tb.run(60)
-	assert.InDelta(t, 4, ahead.LinkStats(1).Advantage, 0.5)
-	assert.InDelta(t, -4, behind.LinkStats(0).Advantage, 0.5)
+	assert.InDelta(t, 4, ahead.PeerStats(1).Advantage, 0.5)
+	assert.InDelta(t, -4, behind.PeerStats(0).Advantage, 0.5)
 
 	tb.drive(3*time.Second, []float64{1, 1}, func(*machine) {})
 	assert.InDelta(t, ahead.Stats().Frame, behind.Stats().Frame, 1)
@@ -86,7 +86,7 @@ func TestALongFreezeOverflowsNoCounter(t *testing.T) {
 	tb.machines[1].frozen = true
 	tb.run(14_000).machines[1].frozen = false
 	tb.finish().requireAgreement(mix{})
-	tb.each(func(m *machine) { assert.Less(t, m.LinkStats(1-m.seats[0]).RoundTrip, 150*time.Millisecond) })
+	tb.each(func(m *machine) { assert.Less(t, m.PeerStats(1-m.seats[0]).RoundTrip, 150*time.Millisecond) })
 }
 
 func TestInputsThatWereTakenStandWhenTheDelayChanges(t *testing.T) {
@@ -149,10 +149,10 @@ func TestStatsDescribeEachPeer(t *testing.T) {
 	m.config.Links[2], far.config.Links[0] = tb.network.Pair(simnet.Conditions{Delay: 80 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.2})
 	loss := 0.0
 	for tb.start().run(600); tb.turns < 6600; tb.run(60) {
-		loss += m.LinkStats(2).Loss / 100
+		loss += m.PeerStats(2).Loss / 100
 	}
 
-	near, distant := m.LinkStats(1), m.LinkStats(2)
+	near, distant := m.PeerStats(1), m.PeerStats(2)
 	assert.Zero(t, near.Loss)
 	assert.InDelta(t, 0.2, loss, 0.02, "what is only overtaken is not lost")
 	assert.InDelta(t, 117, near.RoundTrip.Milliseconds(), 2)
@@ -163,8 +163,8 @@ func TestStatsDescribeEachPeer(t *testing.T) {
 	assert.Greater(t, distant.Resimulated/distant.Mispredictions, near.Resimulated/near.Mispredictions)
 	assert.Equal(t, m.Stats().MaxRollback, max(near.MaxRollback, distant.MaxRollback))
 	assert.Equal(t, m.Stats().BytesSent, near.BytesSent+distant.BytesSent)
-	assert.Zero(t, m.LinkStats(0))
-	assert.Zero(t, m.LinkStats(99))
+	assert.Zero(t, m.PeerStats(0))
+	assert.Zero(t, m.PeerStats(99))
 }
 
 func TestTheDriverKeepsAnyRateExactly(t *testing.T) {

@@ -67,7 +67,7 @@ func TestPeersOnAnyNetworkAgreeWithAnOfflineRun(t *testing.T) {
 			tb.each(func(m *machine) {
 				assert.LessOrEqual(t, m.Stats().MaxRollback, m.config.Window)
 				for seat := range m.config.Links {
-					assert.Zero(t, m.LinkStats(seat).Malformed)
+					assert.Zero(t, m.PeerStats(seat).Malformed)
 				}
 			})
 		})
@@ -103,7 +103,7 @@ func TestTheDeepestRollbackIsTheWindow(t *testing.T) {
 	stats := tb.machines[0].Stats()
 	assert.Equal(t, 8, stats.MaxRollback)
 	assert.Positive(t, stats.StalledTicks)
-	assert.InDelta(t, 400+17, tb.machines[0].LinkStats(1).RoundTrip.Milliseconds(), 9)
+	assert.InDelta(t, 400+17, tb.machines[0].PeerStats(1).RoundTrip.Milliseconds(), 9)
 }
 
 func TestHalfARoundTripOfDelayIsEnoughForLockstep(t *testing.T) {

@@ -23,9 +23,9 @@ type Stats struct {
 	PacketsSent, BytesSent int64 // over every link that it has had
 }
 
-// LinkStats describes the play with one peer. Packets are datagrams and reliable
+// PeerStats describes the play with one peer. Packets are datagrams and reliable
 // messages together, and bytes are those handed to the link.
-type LinkStats struct {
+type PeerStats struct {
 	// RoundTrip is smoothed, and includes the wait for each peer's next tick.
 	RoundTrip time.Duration
 	// Loss is the share of its datagrams that never came, over the last few seconds.
@@ -60,10 +60,11 @@ func (s *Session) Stats() Stats {
 	return stats
 }
 
-// LinkStats describes the link to a seat, or the last one. It is all zero if there was none.
-func (s *Session) LinkStats(seat int) LinkStats {
+// PeerStats describes the peer that plays a seat, or last did. It is all zero if there
+// was never a link to one.
+func (s *Session) PeerStats(seat int) PeerStats {
 	if !s.allSeats.has(seat) || s.lastLinks[seat] == nil {
-		return LinkStats{}
+		return PeerStats{}
 	}
 	l, p := s.lastLinks[seat], s.peerAt(seat)
 	if p != nil && p.link != nil {
@@ -92,7 +93,7 @@ const (
 
 // A meter measures the traffic of one link.
 type meter struct {
-	stats                      LinkStats
+	stats                      PeerStats
 	sentBefore, receivedBefore int64 // this second
 
 	missing        uint64 // a bit for each of the latest datagrams, the newest lowest

@@ -164,7 +164,7 @@ func TestAWellFormedForgeryIsBelieved(t *testing.T) {
 }
 
 func dropped(m *machine) [4]int64 {
-	stats := m.LinkStats(1)
+	stats := m.PeerStats(1)
 	return [4]int64{stats.Malformed, stats.Oversized, stats.Stale, stats.Repeated}
 }
 
@@ -189,7 +189,7 @@ func TestARematchIgnoresTheMatchBefore(t *testing.T) {
 		earlier := slices.Clone(link.heard[:200])
 		link.injected = earlier
 		tb.finish().requireAgreement(mix{})
-		assert.GreaterOrEqual(t, tb.machines[0].LinkStats(1).Stale, int64(len(earlier)))
+		assert.GreaterOrEqual(t, tb.machines[0].PeerStats(1).Stale, int64(len(earlier)))
 	}
 }
 
