@@ -26,7 +26,7 @@ func rosterOf(s *session.Session) (roster seatSet) {
 // A journal is what one session has told of its match.
 type journal struct {
 	bornAt, endedAt time.Duration
-	removedAt       time.Duration // when a fellow member first saw it leave the roster
+	removedAt       time.Duration // when a member first saw it leave the roster
 
 	admitted bool // to the roster, or as a spectator to a feed
 	since    int  // the first frame with its input
@@ -55,6 +55,9 @@ func (m *match) note(l *incarnation, event session.Event) {
 		l.admitted = l.admitted || l.peer.spectator
 	case session.MatchFinished, session.MatchDesynced, session.MatchDropped, session.MatchLeft:
 		l.endedAt = m.network.Now()
+		if event.Kind == session.MatchDropped && l.admitted && !l.peer.spectator && !l.session.Playing() {
+			l.removedAt = min(l.removedAt, l.endedAt) // it may be the first to learn of that
+		}
 	case session.MatchRecovered:
 		l.recoveries = append(l.recoveries, event.Frame)
 	case session.PlayerJoined:

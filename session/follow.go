@@ -57,7 +57,8 @@ func (s *Session) stepsDue() int {
 		s.surplus, s.least = s.least > cushion, inHand
 	}
 	s.hurrying = inHand > cushion+rate || s.hurrying && inHand > cushion+maxStepsBehind
-	if s.hurrying || s.local != 0 {
+	orphaned := s.source != nil && s.source.retired // it seeks another once it has played what it has
+	if s.hurrying || orphaned || s.local != 0 {
 		return maxStepsBehind
 	}
 	return 1

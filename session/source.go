@@ -71,7 +71,11 @@ func (s *Session) offersFeed(l *link) bool {
 func (s *Session) seekSource() {
 	current := s.source
 	usable := current != nil && !current.retired && current.shunned == nil
-	if usable && s.now-s.fedAt <= (s.interruption+2*current.roundTripTicks())<<min(s.fruitless, 2) {
+	grace := s.interruption
+	if slices.ContainsFunc(s.links, func(l *link) bool { return l.finished }) {
+		grace /= 4 // the players will not wait long
+	}
+	if usable && s.now-s.fedAt <= (grace+2*current.roundTripTicks())<<min(s.fruitless, 2) {
 		return
 	}
 	var best *link
@@ -164,7 +168,8 @@ func (s *Session) readRoster(r *reader) error {
 	if s.ticket == 0 && s.hello.Role == joiner {
 		s.ticket = ticket
 	}
-	if !s.playing && (!s.knowsRoster || theirs.epoch > s.roster.epoch) {
+	// Two rosters of one epoch differ only across a fork, and the feed is of this one.
+	if !s.playing && (!s.knowsRoster || theirs.epoch >= s.roster.epoch) {
 		s.roster, s.knowsRoster = theirs, true
 	}
 	return nil
