@@ -62,7 +62,7 @@ func (m *match) note(l *incarnation, event session.Event) {
 		l.recoveries = append(l.recoveries, event.Frame)
 	case session.PlayerJoined:
 		l.changes = append(l.changes, changeOf(event))
-		l.roster |= setOf(event.Seat)
+		l.roster, l.severed = l.roster|setOf(event.Seat), l.severed&^setOf(event.Seat)
 		if event.Seat == l.peer.seat && !l.admitted && l.session.Playing() {
 			l.admitted, l.since, l.roster = true, event.Frame, rosterOf(l.session)
 		}
@@ -81,6 +81,9 @@ func (m *match) noteDeparture(l *incarnation, event session.Event) {
 		if l.admitted && !l.peer.spectator && l.roster == setOf(l.peer.seat)|setOf(event.Seat) {
 			l.partings = append(l.partings, parting{gone, event.Frame})
 		}
+	}
+	if l.peer.spectator { // across a fork that player may go on, but not for this one
+		l.severed |= setOf(event.Seat)
 	}
 	l.changes = append(l.changes, changeOf(event))
 	l.roster &^= setOf(event.Seat)

@@ -100,7 +100,7 @@ func (c Config) withDefaults(manifest snapshot.Manifest) (Config, error) {
 	case players > MaxPlayers:
 		return c, fmt.Errorf("rollback is for up to %d players, not %d", MaxPlayers, players)
 	case len(c.Links) != players:
-		return c, fmt.Errorf("there are %d links for %d seats: give one for each, with nil for a local seat", len(c.Links), players)
+		return c, fmt.Errorf("there are %d links for %d seats: give one for each, with nil for a seat that has none", len(c.Links), players)
 	case c.Window < 0 || c.Window > MaxWindow:
 		return c, fmt.Errorf("the window %d is not from 0 to %d", c.Window, MaxWindow)
 	case c.SaveEvery < 1 || c.SaveEvery > MaxSaveEvery:

@@ -17,18 +17,29 @@ func (s *Session) readDecision(l *link, r *reader) verdict {
 		return malformed
 	case !s.knowsRoster || parent != s.roster.digest:
 		return stale
+	case s.playing && l.peer == nil:
+		l.early = true // a member takes no stranger's word for it
+		return accepted
 	}
 	c, err := s.parseChange(r.rest)
+	if err == nil && !s.canTakeSeat(c) {
+		err = errBadChange
+	}
 	if err != nil {
 		return s.convictLink(l, err)
 	}
-	// A member believes a stranger only in this: that the vote on its join has passed.
-	admits := func(m member) bool { return m.seats == l.seats && m.ticket == l.ticket }
-	if s.playing && l.peer == nil && (s.voter.promised == 0 || !slices.ContainsFunc(c.joins, admits)) {
-		return stale
-	}
 	s.decide(c)
 	return accepted
+}
+
+// canTakeSeat reports whether a joiner, if a change admits it, has a state to go on from.
+func (s *Session) canTakeSeat(c *change) bool {
+	for _, m := range slices.Concat(s.roster.members, c.joins) {
+		if !s.playing && s.ticket != 0 && m.seats == s.local && m.ticket == s.ticket {
+			return s.status == Running && m.since >= s.final && s.isSaved(m.since)
+		}
+	}
+	return true
 }
 
 // decide applies a change on which the members have agreed.
@@ -37,7 +48,7 @@ func (s *Session) decide(c *change) {
 	s.roster = before.after(c, calmSeconds*s.manifest.TickRate)
 	s.voter, s.proposer = voter{ceiling: math.MaxInt32}, proposer{}
 	for _, l := range s.links {
-		l.willing = false
+		l.willing, l.early = false, false
 	}
 	for _, p := range s.peers {
 		p.asked = 0

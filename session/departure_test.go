@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/input"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/session"
 )
@@ -277,4 +278,14 @@ func TestALinkIsReplacedWithoutLoss(t *testing.T) {
 		tb.finish().requireAgreement(mix{})
 		assert.Equal(t, netpeer.Link(old), a.heard(session.LinkEnded)[0].Link)
 	}
+}
+
+func TestAStalledLeaverStillGivesItsCommands(t *testing.T) {
+	tb := newTable(t, 1, clean, 0, 1, 2).each(func(m *machine) { m.config.Window, m.config.Delay, m.config.LastFrame = 64, 64, 600 }).start().run(100)
+	tb.partition(3*time.Second, []int{0}, []int{1})
+	leaver := tb.run(150).machines[0]
+	require.NoError(t, leaver.Input(0).AddCommand(0, []byte("bye")))
+	leaver.Leave()
+	tb.finish().requireFinishers(1, 2)
+	require.True(t, slices.ContainsFunc(tb.machines[1].steps, func(step []input.Seat) bool { return step[0].Commands != nil }))
 }

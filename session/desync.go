@@ -179,7 +179,7 @@ func (s *Session) endInDesync(c *comparison) {
 	s.enter(Desynced, Event{Kind: MatchDesynced, Frame: frame, Err: d})
 	for _, l := range s.links {
 		if l.peer == nil {
-			l.post(s.newMessage(kindGoodbye).flag(true).text(d.Error()))
+			l.post(s.goodbye(overForAll, d.Error()))
 		}
 	}
 }

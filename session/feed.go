@@ -118,7 +118,7 @@ func (s *Session) beginFeed(l *link, f *feed) bool {
 	ticket := chained(s.ticket, uint64(s.tickets)*MaxPlayers+uint64(s.local.lowest())) | 1
 	l.post(s.feedMessage(kindRoster, f).word(ticket).roster(&s.roster))
 	if !f.placed {
-		p := s.snapshotSince(max(s.history.oldest, s.final-s.timeout))
+		p := s.firstSnapshot(l)
 		f.cursor = p.frame
 		s.feedState(l, f, p)
 	}
@@ -130,6 +130,16 @@ func (s *Session) deny(l *link, reason string) bool {
 	l.post(s.feedMessage(kindDenial, l.feed).text(reason))
 	l.feed = nil
 	return false
+}
+
+// firstSnapshot returns the state with which a feed begins. A joiner's is the latest,
+// so that a world which has played here before is not taken back past a final frame.
+func (s *Session) firstSnapshot(l *link) *parcel {
+	if l.seats == 0 || s.now < l.snapshotAt {
+		return s.snapshotSince(max(s.history.oldest, s.final-s.interruption))
+	}
+	l.snapshotAt = s.now + s.interruption
+	return s.snapshotSince(s.final)
 }
 
 // snapshotSince returns a final state no older than a frame. Followers that come

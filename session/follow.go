@@ -56,7 +56,8 @@ func (s *Session) stepsDue() int {
 	if s.least = min(s.least, inHand); s.now%rate == 0 {
 		s.surplus, s.least = s.least > cushion, inHand
 	}
-	s.hurrying = inHand > cushion+rate || s.hurrying && inHand > cushion+maxStepsBehind
+	fresh := s.now-s.enteredAt < rate // so it has the frames played since its snapshot to make up
+	s.hurrying = inHand > cushion+rate || (s.hurrying || fresh) && inHand > cushion+maxStepsBehind
 	orphaned := s.source != nil && s.source.retired // it seeks another once it has played what it has
 	if s.hurrying || orphaned || s.local != 0 {
 		return maxStepsBehind

@@ -67,7 +67,7 @@ func (s *Session) readHello(l *link, match int, r *reader) verdict {
 
 	var theirs hello
 	if json.Unmarshal(r.rest, &theirs) != nil || len(theirs.Seats) > MaxPlayers || len(theirs.Seating) > maxTextBytes ||
-		theirs.Window < 0 || theirs.Window > MaxWindow || !slices.Contains([]role{founder, joiner, spectator}, theirs.Role) {
+		theirs.Window < 0 || theirs.Window > MaxWindow || !theirs.hasRole() {
 		return malformed
 	}
 	manifest, err := snapshot.ParseManifest(theirs.Manifest)
@@ -93,20 +93,27 @@ func (s *Session) readHello(l *link, match int, r *reader) verdict {
 	return accepted
 }
 
-func (ours *hello) compare(theirs *hello, where string) error {
+func (h *hello) hasRole() bool {
+	if len(h.Seats) == 0 {
+		return h.Role == spectator
+	}
+	return h.Role == founder || h.Role == joiner
+}
+
+func (h *hello) compare(theirs *hello, where string) error {
 	err := cmp.Or(
-		agree("the size of a serialized input", ours.InputSize, theirs.InputSize, where),
-		agree("the last frame", ours.Last, theirs.Last, where),
-		agree("the interval between saves", ours.SaveEvery, theirs.SaveEvery, where),
-		agree("recovery from a desync", ours.Recover, theirs.Recover, where),
+		agree("the size of a serialized input", h.InputSize, theirs.InputSize, where),
+		agree("the last frame", h.Last, theirs.Last, where),
+		agree("the interval between saves", h.SaveEvery, theirs.SaveEvery, where),
+		agree("recovery from a desync", h.Recover, theirs.Recover, where),
 	)
-	if err != nil || ours.Role != founder || theirs.Role != founder {
+	if err != nil || h.Role != founder || theirs.Role != founder {
 		return err
 	}
 	return cmp.Or(
-		agree("the seating", fmt.Sprintf("%q", ours.Seating), fmt.Sprintf("%q", theirs.Seating), where),
-		agree("the first frame", ours.First, theirs.First, where),
-		agree("the hash of the first state", fmt.Sprintf("%016x", ours.Hash), fmt.Sprintf("%016x", theirs.Hash), where),
+		agree("the seating", fmt.Sprintf("%q", h.Seating), fmt.Sprintf("%q", theirs.Seating), where),
+		agree("the first frame", h.First, theirs.First, where),
+		agree("the hash of the first state", fmt.Sprintf("%016x", h.Hash), fmt.Sprintf("%016x", theirs.Hash), where),
 	)
 }
 

@@ -80,7 +80,7 @@ func (s *Session) trimHistory() {
 	}
 	h.trim(keep)
 	h.trimAt = s.final + s.timeout
-	if s.snapshot != nil && s.snapshot.frame < max(h.oldest, s.final-s.timeout) {
+	if s.snapshot != nil && s.snapshot.frame < max(h.oldest, s.final-s.interruption) {
 		s.snapshot = nil
 	}
 }

@@ -13,8 +13,8 @@ type holding struct {
 	heldAt int
 }
 
-// Hold stops the match for everyone, to pause or to load, at the first state that no
-// peer can have passed, and returns it. Before the first tick, that is the first
+// Hold stops the match for everyone, to pause or to load, at the first saved state that
+// no peer can have passed, and returns it. Before the first tick, that is the first
 // state. Go on ticking: a hold has no time limit, but silence has.
 func (s *Session) Hold() (frame int, err error) { return s.HoldAt(0) }
 
@@ -30,7 +30,7 @@ func (s *Session) HoldAt(frame int) (int, error) {
 	earliest := s.current
 	for _, p := range s.peers {
 		if s.ready {
-			earliest = max(earliest, s.sampled()+p.window)
+			earliest = max(earliest, s.savedFrom(s.sampled()+p.window))
 		}
 	}
 	s.hold = min(max(frame, min(earliest, s.hold)), maxFrame)

@@ -1,8 +1,10 @@
 package session_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -90,4 +92,77 @@ func TestAHoldAllowsForAPeerWhoseWindowIsFull(t *testing.T) {
 	tb.run(30).each(func(m *machine) {
 		require.Equal(t, []session.Event{{Kind: session.MatchHeld, Frame: frame}}, m.heard(session.MatchHeld))
 	})
+}
+
+// heldLobby returns a match that seat 0 holds, and a joiner that has been admitted since.
+func heldLobby(t *testing.T, owners ...int) (*table, *machine) {
+	tb := newTable(t, 1, clean, owners...).each(brisk).start().run(30)
+	_, err := tb.machines[0].Hold()
+	require.NoError(t, err)
+	joiner := tb.run(30).join(len(owners) - 1)
+	tb.runUntil(joiner.Playing)
+	return tb.run(30), joiner
+}
+
+func TestAJoinerMayLeaveDuringAHold(t *testing.T) {
+	tb, joiner := heldLobby(t, 0, 1, nobody)
+	joiner.Leave()
+	tb.run(200)
+	require.Equal(t, session.Left, joiner.Status())
+}
+
+func TestAJoinerMayKickTheHolder(t *testing.T) {
+	tb, joiner := heldLobby(t, 0, 1, nobody)
+	require.NoError(t, joiner.Kick(0, "it never lets go"))
+	tb.run(200)
+	require.Equal(t, session.Dropped, tb.machines[0].Status())
+}
+
+func TestALeaverDoesNotWaitForAJoinerThatAHoldKeepsBack(t *testing.T) {
+	tb, _ := heldLobby(t, 0, 1, nobody)
+	before := tb.turns
+	tb.machines[1].Leave()
+	tb.runUntil(tb.machines[1].Done)
+	require.Less(t, tb.turns-before, 60)
+}
+
+func TestPeersComeAndGoDuringAHold(t *testing.T) {
+	tb, joiner := heldLobby(t, 0, 1, nobody)
+	for round := range 40 {
+		require.NoError(t, tb.machines[0].Kick(2, ""))
+		tb.runUntil(joiner.Done)
+		joiner = tb.run(20).join(2)
+		tb.runUntil(func() bool { return joiner.Playing() || joiner.Done() })
+		require.NoError(t, joiner.Err(), "round %d", round)
+		tb.run(20)
+	}
+}
+
+func TestAHolderThatLeavesSeesAJoinerToItsFirstFrame(t *testing.T) {
+	tb := newTable(t, 1, clean, 0, nobody).each(brisk).each(func(m *machine) { m.config.Delay = 2 }).start().run(30)
+	_, err := tb.machines[0].Hold()
+	require.NoError(t, err)
+	joiner := tb.run(30).join(1)
+	tb.runUntil(joiner.Playing)
+	tb.run(30).machines[0].Leave()
+	tb.finish()
+	require.Equal(t, session.Finished, joiner.Status())
+}
+
+func TestAHoldStopsAJoinerAtAnyPoint(t *testing.T) {
+	for at := 20; at < 110; at += 6 {
+		t.Run(fmt.Sprint(at), func(t *testing.T) {
+			tb := newTable(t, uint64(at), lossy, 0, 1, nobody).each(lasting(600)).start().run(50)
+			joiner := tb.arrive(2)
+			joiner.config.Window = 64
+			tb.boot(joiner)
+			frame, err := tb.run(at).machines[0].Hold()
+			require.NoError(t, err)
+			tb.cut(time.Second, []int{0}, []int{2})
+			tb.run(400).each(func(m *machine) {
+				require.Equal(t, frame, m.Stats().Frame)
+				require.Len(t, m.heard(session.MatchHeld), 1)
+			})
+		})
+	}
 }

@@ -219,3 +219,39 @@ func TestAJoinThatIsDecidedLateTakesBackTheFramesPlayedWithoutIt(t *testing.T) {
 	tb.finish().requireFinishers(0, 1, 2)
 	assert.Less(t, joiner.heard(session.PlayerJoined)[0].Frame, ahead)
 }
+
+func TestJoinersMayShareOutTheSeatsOfOneMember(t *testing.T) {
+	tb := newTable(t, 1, lossy, 0, 1, 1, 2, nobody).each(lasting(600))
+	tb.commands = true
+	tb.start().run(60).spectate()
+	tb.run(40).machines[1].frozen = true
+	tb.join(2, 4)
+	tb.run(5).join(1)
+	tb.finish().requireFinishers(0, 2, 3, 4, 5)
+	require.Equal(t, []int{0, 1, 2, 3, 4}, tb.machines[0].Players())
+}
+
+func TestAJoinerThatIsGivenAnotherSeatIsRefusedAtOnce(t *testing.T) {
+	tb := newTable(t, 1, clean, 0, nobody, nobody).start().run(30)
+	joiner := tb.arrive(2)
+	joiner.seats, joiner.config.Local = []int{1}, []int{1}
+	tb.boot(joiner)
+	require.ErrorIs(t, tb.run(15).machines[1].Err(), session.ErrRefused)
+	require.ErrorContains(t, joiner.Err(), "the list of its seats is [2] here and [1]")
+}
+
+func TestAJoinerGetsNoSnapshotThatIsOlderThanItsArrival(t *testing.T) {
+	tb := newTable(t, 1, clean, 0, nobody).start().run(60)
+	tb.spectate()
+	final, _ := tb.run(20).machines[0].Final()
+	joiner := tb.join(1)
+	tb.finish().requireFinishers(0, 1, 2)
+	assert.GreaterOrEqual(t, joiner.first.frame, final)
+}
+
+func TestAJoinerThatMissesTheEndIsToldSo(t *testing.T) {
+	tb := newTable(t, 1, clean, 0, nobody).each(brisk).start().run(298)
+	joiner := tb.join(1)
+	tb.finish().requireFinishers(0)
+	require.ErrorContains(t, joiner.Err(), "the players finished the match")
+}

@@ -50,12 +50,14 @@ type link struct {
 
 	adrift, unfit, willing bool // as its newest header has them
 	head                   int  // the latest frame that it has
+	early                  bool // a joiner that knows of the next decision: it is not read until we do
 	finished               bool
 	told                   bool // it knows that we have finished
 
 	feed       *feed    // what it follows of ours
 	snapshotAt int      // the tick from which it may have a state made for it
 	shunned    error    // why we will not follow it
+	denied     bool     // that is its own refusal, which may not hold for a later frame
 	request    *request // to join
 
 	meter
@@ -81,7 +83,7 @@ func (l *link) isOf(m member) bool {
 }
 
 func (s *Session) receive(l *link) {
-	for n := 0; n < maxReceives && !s.saidAll(l); n++ {
+	for n := 0; n < maxReceives && !s.saidAll(l) && !l.early; n++ {
 		event, ok := l.wire.Receive()
 		if !ok {
 			return
@@ -101,10 +103,13 @@ func (s *Session) receive(l *link) {
 // closed on purpose and no other is waiting.
 func (s *Session) wireEnded(l *link, err error) {
 	replaced := slices.ContainsFunc(s.links, func(other *link) bool { return other != l && !other.retired && other.seats == l.seats })
-	if p := l.peer; p != nil && !replaced && errors.Is(err, netpeer.ErrClosed) {
-		p.gone = &grounds{disconnected, "it closed its link"}
+	if l.broken = true; errors.Is(err, netpeer.ErrClosed) {
+		if replaced {
+			s.retire(l, nil)
+		} else if l.peer != nil {
+			l.peer.gone = &grounds{disconnected, "it closed its link"}
+		}
 	}
-	l.broken = true
 	s.retire(l, fmt.Errorf("%v %w: %w", l.seats, ErrDisconnected, err))
 }
 
@@ -123,7 +128,11 @@ func (s *Session) retire(l *link, err error) {
 
 // dismiss retires a link, and tells its other end why.
 func (s *Session) dismiss(l *link, err error) {
-	l.post(s.newMessage(kindGoodbye).flag(false).text(err.Error()))
+	why := givenUp
+	if errors.Is(err, ErrRefused) {
+		why = turnedAway
+	}
+	l.post(s.goodbye(why, err.Error()))
 	s.retire(l, err)
 }
 

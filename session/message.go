@@ -33,6 +33,8 @@ const (
 	kindState    // a snapshot begins
 	kindChunk    // of that snapshot
 	kindSteps    // final frames
+
+	kindPlea // the sender wants a member removed, and cannot propose it
 )
 
 const (
@@ -66,7 +68,7 @@ func (s *Session) dispatch(l *link, data []byte, mayBePart bool) verdict {
 		return malformed
 	case kind == kindGoodbye:
 		return s.readGoodbye(l, r)
-	case !l.greeted, kind == 0, kind > kindSteps:
+	case !l.greeted, kind == 0, kind > kindPlea:
 		return malformed
 	case kind == kindPart && mayBePart:
 		return s.readPart(l, r)
@@ -82,7 +84,7 @@ func (s *Session) dispatch(l *link, data []byte, mayBePart bool) verdict {
 		return s.readDecision(l, r)
 	case kind == kindRequest:
 		return s.readRequest(l, r)
-	case kind >= kindRoster:
+	case kind >= kindRoster && kind <= kindSteps:
 		return s.readFeed(l, kind, r)
 	case l.peer == nil:
 		return stale
@@ -90,6 +92,8 @@ func (s *Session) dispatch(l *link, data []byte, mayBePart bool) verdict {
 		return s.readCommands(l.peer, r)
 	case kind == kindHashes:
 		return s.readHashes(l.peer, r)
+	case kind == kindPlea:
+		return s.readPlea(l.peer, r)
 	case kind >= kindPrepare:
 		return s.readBallot(l.peer, kind, r)
 	}
@@ -158,16 +162,31 @@ func (s *Session) readFinished(l *link, r *reader) verdict {
 	return accepted
 }
 
+// A farewell is what a goodbye means for its receiver.
+type farewell int
+
+const (
+	givenUp    farewell = iota // the sender is done with it
+	overForAll                 // no other player will feed it either
+	turnedAway                 // its hello does not fit the match
+)
+
+func (s *Session) goodbye(why farewell, reason string) message {
+	return s.newMessage(kindGoodbye).numbers(int(why)).text(reason)
+}
+
 func (s *Session) readGoodbye(l *link, r *reader) verdict {
-	overForAll, reason := r.flag(), r.text()
+	why, reason := farewell(r.upTo(int(turnedAway))), r.text()
 	if !r.done() {
 		return malformed
 	}
 	g := &grounds{disconnected, fmt.Sprintf("it gave up, saying %q", reason)}
 	if l.peer != nil {
 		l.peer.gone = g
+	} else if why == turnedAway {
+		g = &grounds{refused, fmt.Sprintf("it turned this peer away, saying %q", reason)}
 	}
-	s.abandoned = s.abandoned || overForAll && l.seats != 0
+	s.abandoned = s.abandoned || why == overForAll && l.seats != 0
 	s.retire(l, g.against(l.seats))
 	return accepted
 }

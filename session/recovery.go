@@ -38,7 +38,7 @@ func (s *Session) isHopeless(frame int) bool {
 
 // dueRecovery returns the recovery to propose, once every member has sent its
 // hashes. If they show no difference some check was false, and the match waits
-// until the member that sent it is removed for holding it up.
+// until the member whose checks matched least is removed for holding it up.
 func (s *Session) dueRecovery() *recovery {
 	c := s.comparison
 	if c == nil || s.roster.seats()&^c.answered != 0 {

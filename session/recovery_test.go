@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -117,4 +118,25 @@ func TestWithSparseSavingAMatchEndsOnASavedState(t *testing.T) {
 	tb.finish().requireFinishers(0, 1, 2)
 	last := tb.machines[0].game.live
 	assert.True(t, last.ended && last.frame < 300 && last.frame%8 == 0, "%+v", last)
+}
+
+func TestASpectatorOfALoserGetsTheWinningState(t *testing.T) {
+	tb := newTable(t, 1, lossy, 0, 1, 2).each(recovering).each(sparse(16)).each(func(m *machine) { m.game.endAt = 150 }).start().run(30)
+	tb.watchThroughTap(tb.machines[2])
+	tb.machines[3].game.endAt, tb.machines[2].game.flipAt = 150, 148
+	tb.finish().requireFinishers(0, 1, 2, 3)
+}
+
+func TestARecoveryAtAnyPointOfTheEnding(t *testing.T) {
+	for seed := range uint64(96) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			tb := newTable(t, seed, lossy, 0, 1, 2, nobody).each(recovering).each(sparse([]int{1, 1, 5}[seed%3])).each(func(m *machine) { m.game.endAt = 150 }).start().run(30)
+			tb.spectate()
+			tb.machines[seed%4].game.flipAt = 149 + int(seed/4%4)
+			tb.run(30 + int(seed/16)*12).join(3)
+			if tb.finish(); slices.ContainsFunc(tb.machines, func(m *machine) bool { return m.Status() != session.Finished }) {
+			}
+			tb.requireFinishers(0, 1, 2, 3, 4)
+		})
+	}
 }

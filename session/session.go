@@ -10,6 +10,16 @@ import (
 	"github.com/retick/retick/snapshot"
 )
 
+// While a session runs, its peer is at one of these stages, which a joiner passes in order:
+//
+//	playing  following  catchingUp
+//	no       yes        no          it plays a feed, as a spectator always does
+//	yes      yes        no          it gives input, and plays a feed up to until
+//	yes      no         yes         it simulates, several steps in a tick
+//	yes      no         no          it plays in step, as a founder does from the start
+//
+// A member that loses a recovery goes back to the second.
+
 // A Session is one peer's part in one match. One goroutine at a time may use it.
 type Session struct {
 	game     Game

@@ -71,6 +71,10 @@ func (s *Session) offersFeed(l *link) bool {
 func (s *Session) seekSource() {
 	current := s.source
 	usable := current != nil && !current.retired && current.shunned == nil
+	ahead := func(l *link) bool { return l.head > s.received }
+	if usable && s.offersFeed(current) && s.status == Running && !slices.ContainsFunc(s.links, ahead) {
+		s.fedAt = s.now // there is nothing to send, as in a hold
+	}
 	grace := s.interruption
 	if slices.ContainsFunc(s.links, func(l *link) bool { return l.finished }) {
 		grace /= 4 // the players will not wait long
@@ -81,7 +85,7 @@ func (s *Session) seekSource() {
 	var best *link
 	for _, l := range s.links {
 		// A source that is heard may be slow only because a snapshot is large.
-		better := !usable || !s.offersFeed(current) || l.head > s.received && (s.arriving == nil || s.now-s.fedAt > s.timeout)
+		better := !usable || !s.offersFeed(current) || ahead(l) && (s.arriving == nil || s.now-s.fedAt > s.timeout)
 		if l != current && s.offersFeed(l) && better && (best == nil || s.rank(l) < s.rank(best)) {
 			best = l
 		}
@@ -114,6 +118,8 @@ func (s *Session) watchFeed() {
 		s.drop(s.links[shunned].shunned)
 	case hopeless && errors.Is(s.lastLoss, ErrRefused):
 		s.drop(s.lastLoss)
+	case s.starved > s.timeout && slices.ContainsFunc(s.links, func(l *link) bool { return l.seats != 0 && l.finished }):
+		s.drop(fmt.Errorf("this peer is %w: the players finished the match, and went, before it had the last frames", ErrDisconnected))
 	case s.starved <= patience*s.timeout:
 	case s.lastLoss != nil:
 		s.drop(fmt.Errorf("this peer %w: no player has fed it for %v, since %w", ErrTimeout, patience*s.config.Timeout, s.lastLoss))
@@ -134,7 +140,7 @@ func (s *Session) readFeed(l *link, kind byte, r *reader) verdict {
 	what := "snapshot"
 	switch {
 	case kind == kindDenial:
-		l.shunned = fmt.Errorf("this peer is %w a feed by %v, which says %q", ErrRefused, l.seats, r.text())
+		l.shunned, l.denied = fmt.Errorf("this peer is %w a feed by %v, which says %q", ErrRefused, l.seats, r.text()), true
 		return accepted
 	case kind == kindRoster:
 		what, err = "roster", s.readRoster(r)
@@ -153,9 +159,18 @@ func (s *Session) readFeed(l *link, kind byte, r *reader) verdict {
 		return malformed
 	}
 	if s.fedAt = s.now; kind != kindRoster {
-		s.fruitless, s.starved = 0, 0
+		s.noteFed()
 	}
 	return accepted
+}
+
+func (s *Session) noteFed() {
+	s.fruitless, s.starved = 0, 0
+	for _, l := range s.links {
+		if l.denied {
+			l.shunned, l.denied = nil, false
+		}
+	}
 }
 
 var errGarbled = errors.New("it does not decode")

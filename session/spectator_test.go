@@ -143,3 +143,25 @@ func TestARematchHasANewSetupAndTheSameLinks(t *testing.T) {
 	}).start().finish().requireFinishers(0, 1, 2)
 	assert.NotEqual(t, first, tb.machines[2].game.live)
 }
+
+func TestASpectatorReturnsToAPlayerThatOnceDeniedIt(t *testing.T) {
+	tb := newTable(t, 1, clean, 0, nobody).each(lasting(2000)).start().run(30)
+	watcher := tb.spectate()
+	tb.run(400).cut(3*time.Second, []int{0}, []int{1})
+	joiner := tb.run(30).join(1)
+	tb.run(600)
+	require.True(t, joiner.Playing())
+	require.InDelta(t, joiner.Stats().Frame, watcher.Stats().Frame, 90, "it has caught up")
+	tb.machines[0].Leave()
+	tb.finish()
+	require.Equal(t, session.Finished, watcher.Status())
+}
+
+func TestASpectatorMakesUpTheAgeOfASharedSnapshot(t *testing.T) {
+	tb := newTable(t, 1, clean, 0).start().run(60)
+	first := tb.spectate()
+	second := tb.run(28).spectate()
+	tb.run(40)
+	require.Equal(t, first.first, second.first)
+	assert.InDelta(t, first.Stats().Frame, second.Stats().Frame, 10)
+}

@@ -83,7 +83,7 @@ func (s *Session) live() bool { return s.status == Connecting || s.status == Run
 func (s *Session) end(status Status, event Event, reason string) {
 	if s.live() {
 		s.enter(status, event)
-		s.broadcast(s.newMessage(kindGoodbye).flag(false).text(reason))
+		s.broadcast(s.goodbye(givenUp, reason))
 	}
 }
 

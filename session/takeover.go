@@ -22,10 +22,13 @@ type script struct {
 // of config.Local are played here. The others do as they did in the log, and are
 // absent once it ends. The game must be fresh from the log's manifest.
 func TakeOver(game Game, log *replay.Log, frame int, config Config) (*Session, error) {
-	if config.Links != nil {
+	switch {
+	case config.Links != nil:
 		return nil, errors.New("a match taken over from a log is a local one, and has no links")
+	case config.Local != nil && len(config.Local) == 0:
+		return nil, errors.New("no seat is taken over: list one in Local, or watch the log with Seek")
 	}
-	if err := log.Seek(game, frame); err != nil {
+	if err := seekQuietly(game, log, frame); err != nil {
 		return nil, err
 	}
 	s, err := New(game, config)
@@ -35,6 +38,22 @@ func TakeOver(game Game, log *replay.Log, frame int, config Config) (*Session, e
 	s.script = &script{log: log}
 	s.playScript()
 	return s, s.err
+}
+
+// seekQuietly has a game take the steps on the way as final ones, which have no
+// effects, and then jump to where they led.
+func seekQuietly(game Game, log *replay.Log, frame int) error {
+	if settler, ok := game.(Settler); ok && log.First <= frame && frame <= log.Last {
+		settler.Settle(frame)
+	}
+	if err := log.Seek(game, frame); err != nil {
+		return err
+	}
+	if err := game.Save(0); err != nil {
+		return err
+	}
+	game.Load(0)
+	return nil
 }
 
 // playScript brings the other seats' inputs level with the local ones.

@@ -70,7 +70,8 @@ func (m *machine) tap(seat int) *tap {
 const (
 	kindHello, kindCommands, kindPart                                = 1, 2, 6
 	kindPrepare, kindPromise, kindAccept, kindAccepted, kindDecision = 7, 8, 9, 10, 12
-	kindFollow, kindState, kindChunk, kindSteps                      = 14, 18, 19, 20
+	kindRequest, kindFollow, kindRoster                              = 13, 14, 16
+	kindState, kindChunk, kindSteps                                  = 18, 19, 20
 )
 
 func isMessage(event netpeer.Event, kind byte) bool {

@@ -92,6 +92,12 @@ func (s *Session) savedBy(frame int) int {
 	return max(frame-frame%s.config.SaveEvery, s.final)
 }
 
+// savedFrom returns the first frame from one on that is a multiple of Config.SaveEvery.
+func (s *Session) savedFrom(frame int) int {
+	every := s.config.SaveEvery
+	return (frame + every - 1) / every * every
+}
+
 // begin takes the state in a slot, which is also the live one, as the first.
 func (s *Session) begin(frame, slot int, before, hash uint64) {
 	s.first, s.final, s.confirmed, s.current, s.wrong, s.last = frame, frame, frame, frame, frame, s.config.lastFrame()

@@ -17,7 +17,7 @@ func (b ballot) round() int { return int(b) / MaxPlayers }
 
 func (b ballot) owner() int { return int(b) % MaxPlayers }
 
-// maxBallot leaves room to outbid any ballot that is taken seriously.
+// maxBallot keeps the next ballot within an int of 32 bits. No honest vote gets near it.
 const maxBallot = math.MaxInt32 / 2
 
 // A voter is what a member has bound itself to since the last decision.
@@ -74,8 +74,7 @@ func (s *Session) horizon() int {
 	for _, queue := range s.queues {
 		horizon = max(horizon, queue.End())
 	}
-	every := s.config.SaveEvery
-	return (horizon + every - 1) / every * every
+	return s.savedFrom(horizon)
 }
 
 // agreementTicks returns how long a decision takes to make and to hear of, with

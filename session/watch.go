@@ -30,6 +30,9 @@ func (s *Session) watch() {
 	for _, p := range s.peers {
 		s.watchSilence(p)
 	}
+	if s.following {
+		s.plead()
+	}
 	if s.following || s.comparison != nil && !s.config.Recover {
 		return
 	}

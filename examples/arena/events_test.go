@@ -1,12 +1,16 @@
 package arena_test
 
 import (
+	"bytes"
 	"math/bits"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/examples/arena"
+	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/session"
 	"github.com/retick/retick/sim"
 )
 
@@ -53,4 +57,30 @@ func TestEachJumpIsHeardAndAThirdPressIsNot(t *testing.T) {
 		m.step()
 	}
 	assert.Equal(t, []arena.Leap{{Seat: 0}, {Seat: 0}}, confirmed(m, arena.Leaps))
+}
+
+func TestATakeOverHearsNothingOfTheStepsBeforeIt(t *testing.T) {
+	for _, options := range []replay.Options{{Keyframes: replay.NoKeyframes}, {Keyframes: 500}} {
+		m := botMatch(t, 60, 4, 1)
+		var file bytes.Buffer
+		writer := replay.NewWriter(&file, m.World, options)
+		recorded, err := session.New(m.World, session.Config{LastFrame: 900, Recorder: writer})
+		require.NoError(t, err)
+		for tick := 0; !recorded.Done(); tick++ {
+			arena.Inputs.Set(recorded.Input(0), arena.Input{Buttons: arena.Jump * arena.Buttons(tick/20%2)})
+			recorded.Tick()
+		}
+		require.NoError(t, writer.Close())
+		log, err := replay.Open(bytes.NewReader(file.Bytes()), int64(file.Len()))
+		require.NoError(t, err)
+
+		m = botMatch(t, 60, 4, 1)
+		taken, err := session.TakeOver(m.World, log, 800, session.Config{Local: []int{1}, LastFrame: 900})
+		require.NoError(t, err)
+		require.Empty(t, confirmed(m, arena.Leaps))
+		for !taken.Done() {
+			taken.Tick()
+		}
+		assert.NotEmpty(t, confirmed(m, arena.Leaps))
+	}
 }
