@@ -91,13 +91,16 @@ func (s *Session) feedOnce(l *link, f *feed) bool {
 		return true
 	case f.cursor == s.final:
 		return false
-	case !s.stateIsDue(l, f.cursor+1):
+	case !s.stateIsDue(f, f.cursor+1):
 		return s.feedSteps(l, f)
 	case f.played < f.stated: // a follower holds one state at a time
 		return false
 	}
 	p := s.history.recoveryAt(f.cursor + 1)
 	if p == nil {
+		if s.now < l.snapshotAt && l.peer == nil && s.final != s.last {
+			return false
+		}
 		p, l.snapshotAt = s.snapshotSince(s.final), s.now+s.interruption
 	}
 	s.feedState(l, f, p)
@@ -152,11 +155,10 @@ func (s *Session) snapshotSince(frame int) *parcel {
 	return s.snapshot
 }
 
-// stateIsDue reports whether the step to a frame must wait for that frame's state.
-func (s *Session) stateIsDue(l *link, frame int) bool {
-	f := l.feed
-	mends := f.astray && frame == s.final && (s.now >= l.snapshotAt || l.peer != nil || frame == s.last)
-	return frame > f.stated && (mends || s.history.recoveryAt(frame) != nil)
+// stateIsDue reports whether the step to a frame must wait for that frame's state. One that
+// is astray never gets the latest step without: there may be no other until it is mended.
+func (s *Session) stateIsDue(f *feed, frame int) bool {
+	return frame > f.stated && (f.astray && frame == s.final || s.history.recoveryAt(frame) != nil)
 }
 
 func (s *Session) feedState(l *link, f *feed, p *parcel) {
@@ -172,7 +174,7 @@ func (s *Session) feedSteps(l *link, f *feed) bool {
 	hasRoom := func() bool {
 		return end-f.played < s.config.SaveEvery || end-f.played < feedFrames && len(h.between(f.played, end)) < feedBytes
 	}
-	for end < s.final && hasRoom() && len(h.between(f.cursor, end)) < chunkBytes && !s.stateIsDue(l, end+1) {
+	for end < s.final && hasRoom() && len(h.between(f.cursor, end)) < chunkBytes && !s.stateIsDue(f, end+1) {
 		end++
 	}
 	if end == f.cursor {

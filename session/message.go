@@ -153,7 +153,7 @@ func (s *Session) readFinished(l *link, r *reader) verdict {
 	if !r.done() || witness && s.confirmed != s.last {
 		return malformed
 	}
-	l.finished, l.feed = true, nil
+	l.finished, l.feed, s.ending = true, nil, s.ending || l.seats != 0
 	if witness {
 		for _, p := range s.peers {
 			p.matched = max(p.matched, s.last)

@@ -140,3 +140,13 @@ func TestARecoveryAtAnyPointOfTheEnding(t *testing.T) {
 		})
 	}
 }
+
+func TestAJoinerIsMendedThoughItGoesAstrayAtAnyPoint(t *testing.T) {
+	for at := 60; at < 110; at++ {
+		tb := newTable(t, 1, clean, 0, nobody).each(recovering).each(lasting(150)).start().run(60)
+		joiner := tb.arrive(1)
+		joiner.game.flipAt = at
+		tb.boot(joiner)
+		tb.finish().requireFinishers(0, 1)
+	}
+}

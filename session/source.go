@@ -21,6 +21,7 @@ type follower struct {
 	fruitless int // sources tried since one last did
 	starved   int // ticks for which no player has offered a feed
 	abandoned bool
+	ending    bool  // a player has finished, and the others will not wait long
 	lastLoss  error // why the latest link to a player ended
 
 	buffer   []byte // steps from the final state on
@@ -76,8 +77,8 @@ func (s *Session) seekSource() {
 		s.fedAt = s.now // there is nothing to send, as in a hold
 	}
 	grace := s.interruption
-	if slices.ContainsFunc(s.links, func(l *link) bool { return l.finished }) {
-		grace /= 4 // the players will not wait long
+	if s.ending {
+		grace /= 4
 	}
 	if usable && s.now-s.fedAt <= (grace+2*current.roundTripTicks())<<min(s.fruitless, 2) {
 		return
@@ -118,9 +119,9 @@ func (s *Session) watchFeed() {
 		s.drop(s.links[shunned].shunned)
 	case hopeless && errors.Is(s.lastLoss, ErrRefused):
 		s.drop(s.lastLoss)
-	case s.starved > s.timeout && slices.ContainsFunc(s.links, func(l *link) bool { return l.seats != 0 && l.finished }):
-		s.drop(fmt.Errorf("this peer is %w: the players finished the match, and went, before it had the last frames", ErrDisconnected))
 	case s.starved <= patience*s.timeout:
+	case s.ending:
+		s.drop(fmt.Errorf("this peer %w: the players finished the match, and went, before it had the last frames", ErrTimeout))
 	case s.lastLoss != nil:
 		s.drop(fmt.Errorf("this peer %w: no player has fed it for %v, since %w", ErrTimeout, patience*s.config.Timeout, s.lastLoss))
 	default:

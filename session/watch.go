@@ -96,10 +96,10 @@ func (s *Session) slowest() *peer {
 
 // owesNothing reports whether a session that is over may fall silent. One that has
 // finished answers the others until they have too. It gives those who are not members
-// only half a timeout, so that it is not late for a rematch.
+// less than a timeout, so that it is not late for a rematch.
 func (s *Session) owesNothing() bool {
 	waiting := func(l *link) bool {
-		listens := l.peer != nil || l.greeted && s.now-min(l.heard, s.enteredAt) <= s.timeout/2
+		listens := l.peer != nil || l.greeted && s.now-l.heard <= s.timeout/2 && s.now-s.enteredAt <= s.timeout*3/4
 		return !l.broken && len(l.outbox) > 0 || s.status == Finished && s.local != 0 && !l.retired && !l.finished && listens
 	}
 	return s.now-s.enteredAt > s.timeout || !slices.ContainsFunc(s.links, waiting)
