@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -134,9 +133,7 @@ func TestARecoveryAtAnyPointOfTheEnding(t *testing.T) {
 			tb.spectate()
 			tb.machines[seed%4].game.flipAt = 149 + int(seed/4%4)
 			tb.run(30 + int(seed/16)*12).join(3)
-			if tb.finish(); slices.ContainsFunc(tb.machines, func(m *machine) bool { return m.Status() != session.Finished }) {
-			}
-			tb.requireFinishers(0, 1, 2, 3, 4)
+			tb.finish().requireFinishers(0, 1, 2, 3, 4)
 		})
 	}
 }

@@ -56,9 +56,7 @@ func TestALinkIsReplacedAtAnyPoint(t *testing.T) {
 				}
 				tb.run(at).partition(time.Hour, []int{0}, []int{other})
 				tb.run(10).relink(0, other, at%3*6)
-				if tb.finish(); slices.ContainsFunc(want, func(i int) bool { return tb.machines[i].Status() != session.Finished }) {
-				}
-				tb.requireFinishers(want...)
+				tb.finish().requireFinishers(want...)
 				if other == 3 && during == "join" {
 					require.True(t, tb.machines[3].Playing())
 				}
