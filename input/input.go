@@ -38,8 +38,9 @@ type Options[I any] struct {
 	Serializer Serializer[I]
 }
 
-// A Serializer gives an input a smaller form for the network. It may lose
-// detail: every peer, the sender too, plays the input as it decodes.
+// A Serializer gives an input a smaller form for the network. Every peer, the sender
+// too, plays the input as it decodes. So it may lose detail, but Validate must then lose
+// the same: a sync test fails on a legal input that does not come through.
 type Serializer[I any] interface {
 	// Size returns the length in bytes of every encoded input.
 	Size() int
@@ -64,6 +65,7 @@ type Format struct {
 	predict  func(guess, last []byte, age int) // nil to repeat the last
 	toWire   func(wire, packed []byte)         // nil to send the packed form
 	fromWire func(packed, wire []byte)
+	validate func(packed []byte) // nil if every input is legal
 }
 
 // Define returns the input type I, which must be plain data of at most
@@ -81,6 +83,9 @@ func Define[I any](options Options[I]) (*Type[I], error) {
 	t := &Type[I]{layout, options, &Format{neutral: layout.Value(options.Neutral), wireSize: size}}
 	if predict := options.Predict; predict != nil {
 		t.format.predict = func(guess, last []byte, age int) { t.pack(guess, predict(t.unpack(last), age)) }
+	}
+	if validate := options.Validate; validate != nil {
+		t.format.validate = func(packed []byte) { t.pack(packed, validate(t.unpack(packed))) }
 	}
 	if options.Serializer != nil {
 		if err := t.useSerializer(options.Serializer); err != nil {
@@ -138,6 +143,23 @@ func (f *Format) Neutral() snapshot.Value { return f.neutral }
 
 // WireSize returns the size in bytes of an input as it is sent.
 func (f *Format) WireSize() int { return f.wireSize }
+
+// RoundTrip returns an input as a system would see it: as it is given, and after the
+// serializer has carried it. The two must be equal.
+func (f *Format) RoundTrip(packed []byte) (given, carried []byte) {
+	given, carried = bytes.Clone(packed), bytes.Clone(packed)
+	if f.validate != nil {
+		f.validate(given)
+	}
+	if copy(carried, given); f.toWire != nil {
+		wire := make([]byte, f.wireSize)
+		f.toWire(wire, given)
+		if f.fromWire(carried, wire); f.validate != nil {
+			f.validate(carried)
+		}
+	}
+	return given, carried
+}
 
 // NewSeats returns n seats that are present, and hold the neutral input.
 func (f *Format) NewSeats(n int) []Seat {

@@ -23,6 +23,7 @@ type asset struct {
 	typeHash uint64
 	builtIn  []byte
 	load     func(s *state, data []byte) error
+	store    func(s *state, dst []byte) []byte
 }
 
 type loaded[T any] struct{ value T }
@@ -44,6 +45,7 @@ func Asset[T any](r *Rules, name string, builtIn T) AssetHandle[T] {
 
 	key := declareLocal(r, func() *loaded[T] { return new(loaded[T]) })
 	a.load = func(s *state, data []byte) error { return codec.Decode(&key.in(s).value, data) }
+	a.store = func(s *state, dst []byte) []byte { return codec.Append(dst, &key.in(s).value) }
 	return AssetHandle[T]{a, codec, key}
 }
 

@@ -34,6 +34,18 @@ func (c *cache[T]) refresh(s *state) {
 	}
 }
 
+func (c *cache[T]) drop() { *c = cache[T]{build: c.build} }
+
+// DropCaches has every cache built from nothing, when it is next needed. That must change
+// no result, and is for tests of just that.
+func (w *World) DropCaches() {
+	for _, l := range w.locals {
+		if c, ok := l.(interface{ drop() }); ok {
+			c.drop()
+		}
+	}
+}
+
 // Cache declares derived data. build must make the value match the state,
 // whatever it held before. It is called after Start and each restore, before any
 // system runs. Between restores the game keeps the value current, by editing it or by

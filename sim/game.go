@@ -39,6 +39,10 @@ type Game struct {
 	// Systems make one step, in this order.
 	Systems []System
 
+	// Migrate finishes the loading of a save of an earlier version. The frame holds all
+	// that matched by name, and Stored reads the rest. An error refuses the save.
+	Migrate func(*Frame, *Save) error
+
 	// Bot plays a seat for the harness. The default gives seeded random input.
 	Bot func(*Bot)
 

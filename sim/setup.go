@@ -4,6 +4,8 @@ import (
 	"github.com/retick/retick/snapshot"
 )
 
+const setupColumn = "sim.Setup"
+
 // A packedResource is a resource that the engine reads and writes without
 // knowing its Go type. The zero value stands for one that is not declared.
 type packedResource struct {
@@ -34,7 +36,7 @@ type SetupHandle[T any] struct {
 func Setup[T any](r *Rules, defaults T) SetupHandle[T] {
 	r.admit("the setup", r.setup.get != nil)
 	var h SetupHandle[T]
-	h.resource, h.layout, r.setup = declarePacked(r, "sim.Setup", defaults)
+	h.resource, h.layout, r.setup = declarePacked(r, setupColumn, defaults)
 	return h
 }
 

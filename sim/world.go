@@ -51,6 +51,8 @@ type World struct {
 	seed    uint64
 	assets  []snapshot.Asset
 
+	running       int     // the place of the system, or Outside
+	tracer        *tracer // nil unless Trace was called
 	fingerprinter fingerprinter
 }
 
@@ -59,7 +61,7 @@ func NewWorld(game *Game, config Config) (*World, error) {
 	if game.Rules == nil {
 		return nil, errors.New("the game has no Rules: make them with sim.NewRules")
 	}
-	w := &World{players: config.Players, seed: config.Seed}
+	w := &World{players: config.Players, seed: config.Seed, running: Outside}
 	if err := w.build(game, config); err != nil {
 		return nil, fmt.Errorf("game %s: %w", game.Name(), err)
 	}
@@ -147,12 +149,15 @@ func (w *World) Manifest() snapshot.Manifest {
 	return m
 }
 
+// Game returns the world's own copy of its game. The caller must not change it.
+func (w *World) Game() *Game { return &w.game }
+
 // Input returns the format of the game's input.
 func (w *World) Input() *input.Format { return w.rules.input }
 
 // Advance takes one step with what each seat gives. Input().NewSeats makes seats
 // to fill in. The world neither changes nor keeps them, so clear their commands
-// before the next step.
+// before the next step. If a system panics, so does Advance, with a *Panic.
 func (w *World) Advance(seats []input.Seat) {
 	if len(seats) != w.players {
 		panic(fmt.Sprintf("sim: a step has %d seats, and the world %d", len(seats), w.players))
@@ -161,10 +166,11 @@ func (w *World) Advance(seats []input.Seat) {
 	if attended {
 		w.beforeStep()
 	}
-	if !w.Ended() {
-		w.run(seats, w.game.Systems)
+	if w.tracer != nil {
+		w.advanceTraced(seats)
+	} else {
+		w.step(seats, nil)
 	}
-	w.clock.Edit(0, 1)[0].Frame++
 	if attended {
 		w.afterChange()
 	}
@@ -173,25 +179,13 @@ func (w *World) Advance(seats []input.Seat) {
 // Run runs one system on the live state, with every seat absent, and takes no
 // step. It is for tests and editors: no peer and no log learns of what it does.
 func (w *World) Run(system System) {
-	w.run(nil, []System{system})
-	w.restores++
+	w.run(nil, []System{system}, nil)
+	if w.restores++; w.tracer != nil {
+		w.tracer.watcher = nil
+	}
 	if w.attended() {
 		w.afterChange()
 	}
-}
-
-func (w *World) run(seats []input.Seat, systems []System) {
-	s := w.state
-	s.seats = seats
-	for _, l := range s.locals {
-		l.begin(s)
-	}
-	s.stepping = true
-	for _, system := range systems {
-		system(&w.frame)
-		s.endSystem()
-	}
-	s.stepping, s.seats = false, nil
 }
 
 // Result returns the result of a match that has ended. Its Type is nil otherwise.

@@ -13,11 +13,12 @@ import (
 type Catalog struct {
 	columns []*Place
 
-	freeze  sync.Once
-	frozen  bool
-	schema  Schema
-	encoded []byte // the schema, as every snapshot carries it
-	err     error
+	freeze   sync.Once
+	frozen   bool
+	schema   Schema
+	encoded  []byte // the schema, as every snapshot carries it
+	entities int    // the number of their column, or -1
+	err      error
 }
 
 // A Place identifies a column of a catalog, whatever its type.
@@ -89,6 +90,7 @@ func (c *Catalog) seal() error {
 			place.number = i
 			c.schema = append(c.schema, place.heading)
 		}
+		c.entities = c.schema.entities()
 		if c.err = c.schema.validate(); c.err == nil {
 			c.encoded, c.err = json.Marshal(c.schema)
 		}

@@ -66,29 +66,40 @@ func diffBlock(a, b *Image, column, number int, yield func(Difference) bool) boo
 		if inA && inB && bytes.Equal(rowA, rowB) {
 			continue
 		}
-
-		d := Difference{Column: heading, Index: number*BlockRows + i, A: Absent, B: Absent}
-		valueA, valueB := Value{heading.Type, rowA}, Value{heading.Type, rowB}
-		switch {
-		case !inA:
-			d.Entity, d.B = b.owner(heading, d.Index), valueB.String()
-		case !inB:
-			d.Entity, d.A = a.owner(heading, d.Index), valueA.String()
-		default:
-			d.Entity = a.owner(heading, d.Index)
-			for field, leaves := range differingLeaves(valueA, valueB) {
-				d.Field, d.A, d.B = field, leaves[0].String(), leaves[1].String()
-				if !yield(d) {
-					return false
-				}
-			}
-			continue
+		index, owner := number*BlockRows+i, a
+		if !inA {
+			owner = b
 		}
-		if !yield(d) {
-			return false
+		for d := range heading.Diff(index, owner.owner(heading, index), rowA, rowB) {
+			if !yield(d) {
+				return false
+			}
 		}
 	}
 	return true
+}
+
+// Diff yields the differences between two packed rows of the column. One that is nil is absent.
+func (h Heading) Diff(index int, entity ID, a, b []byte) iter.Seq[Difference] {
+	return func(yield func(Difference) bool) {
+		d := Difference{Column: h, Index: index, Entity: entity, A: Absent, B: Absent}
+		valueA, valueB := Value{h.Type, a}, Value{h.Type, b}
+		switch {
+		case a == nil && b == nil:
+		case a == nil:
+			d.B = valueB.String()
+			yield(d)
+		case b == nil:
+			d.A = valueA.String()
+			yield(d)
+		default:
+			for field, leaves := range differingLeaves(valueA, valueB) {
+				if d.Field, d.A, d.B = field, leaves[0].String(), leaves[1].String(); !yield(d) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // differingLeaves yields the leaves in which two values of one type differ.

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -127,7 +128,10 @@ func (v Value) String() string {
 }
 
 // An ID names an entity in a stored state.
-type ID struct{ Index, Generation uint32 }
+type ID struct {
+	Index      uint32 `json:"index"`
+	Generation uint32 `json:"generation"`
+}
 
 // String returns the index and the generation, as in "12#40", or "null".
 func (id ID) String() string {
@@ -140,23 +144,20 @@ func (id ID) String() string {
 // CopyFrom copies into v what src holds under the same names, so that data
 // stored by an older game still reads. Fields that only v has keep their values,
 // and fields that only src has are dropped. A field whose type has changed is
-// converted if its value fits, and is otherwise an error.
+// converted if its value fits, and is otherwise an error, and the rest are copied.
 func (v Value) CopyFrom(src Value) error { return v.copyFrom(src, "") }
 
-func (v Value) copyFrom(src Value, path string) error {
+func (v Value) copyFrom(src Value, path string) (err error) {
 	switch {
 	case v.Type.Kind == Struct && src.Type.Kind == Struct:
 		for name, field := range v.fields() {
 			for srcName, srcField := range src.fields() {
-				if srcName != name {
-					continue
-				}
-				if err := field.copyFrom(srcField, joinPath(path, name)); err != nil {
-					return err
+				if srcName == name {
+					err = cmp.Or(err, field.copyFrom(srcField, joinPath(path, name)))
 				}
 			}
 		}
-		return nil
+		return err
 	case v.Type.Elem != nil && v.Type.Kind == src.Type.Kind:
 		return v.copyElements(src, path)
 	case v.Type.Kind == Text && src.Type.Kind == Text:
@@ -170,7 +171,7 @@ func (v Value) copyFrom(src Value, path string) error {
 	return fmt.Errorf("%s was stored as %s and is now %s", path, src.Type, v.Type)
 }
 
-func (v Value) copyElements(src Value, path string) error {
+func (v Value) copyElements(src Value, path string) (err error) {
 	if v.Type.Kind == List {
 		if src.length() > v.Type.Len {
 			return fmt.Errorf("%s was stored with %d elements and now has room for %d", path, src.length(), v.Type.Len)
@@ -186,11 +187,9 @@ func (v Value) copyElements(src Value, path string) error {
 		if i == src.length() {
 			break
 		}
-		if err := element.copyFrom(stored[i], path+"["+strconv.Itoa(i)+"]"); err != nil {
-			return err
-		}
+		err = cmp.Or(err, element.copyFrom(stored[i], path+"["+strconv.Itoa(i)+"]"))
 	}
-	return nil
+	return err
 }
 
 // validate checks a value that came from outside.

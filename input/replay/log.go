@@ -29,6 +29,9 @@ type Log struct {
 	// a desync. Those states are stored, and need not follow from the inputs.
 	Recoveries []int
 
+	// Keyframes lists the frames, in order, whose states are stored to seek by.
+	Keyframes []int
+
 	// Finished says that the match was played to its end, and not broken off.
 	Finished bool
 	// Result is how it ended. Its Type is nil unless the game's rules ended it.
@@ -179,7 +182,7 @@ func (l *Log) index(c chunk) (ended bool, err error) {
 	case c.kind == kindHeader:
 		return false, l.parseHeader(c)
 	case c.kind == kindKeyframe:
-		l.keyframes = append(l.keyframes, c)
+		l.keyframes, l.Keyframes = append(l.keyframes, c), append(l.Keyframes, c.frame)
 		return false, nil
 	case l.header.FromSnapshot && len(l.keyframes) == 0:
 		return false, errors.New("the first state is missing")
@@ -243,12 +246,25 @@ func (l *Log) parseEnd(c chunk) error {
 	return nil
 }
 
+// State returns the encoded state of one of Keyframes or Recoveries.
+func (l *Log) State(frame int) ([]byte, error) {
+	stored, ok := l.storedBefore(frame)
+	if !ok || stored.state() != frame {
+		return nil, fmt.Errorf("the log does not store the state of frame %d", frame)
+	}
+	state, err := l.unpack(stored, nil)
+	if err != nil {
+		return nil, stored.fault(err)
+	}
+	return state, nil
+}
+
 // Options returns those with which a writer would make a log like this one.
 func (l *Log) Options() Options {
 	options := Options{Keyframes: NoKeyframes, EmbedAssets: l.header.AssetSizes != nil, FromSnapshot: l.header.FromSnapshot}
-	if len(l.keyframes) > 1 {
+	if len(l.keyframes) > 2 || len(l.keyframes) == 2 && l.Keyframes[1] != l.Last {
 		options.Keyframes = l.keyframes[1].frame - l.keyframes[0].frame
-	} else if len(l.keyframes) == 1 {
+	} else if len(l.keyframes) > 0 {
 		options.Keyframes = max(l.Last-l.First+1, keyframeSeconds*l.Manifest.TickRate)
 	}
 	return options

@@ -55,6 +55,7 @@ type Writer struct {
 
 	begun, closed bool
 	frame         int // the state last given
+	slot          int // that holds it, or negative if it cannot be stored, or has been
 	nextKeyframe  int
 	chunkSteps    int
 	end           end
@@ -78,7 +79,7 @@ func (w *Writer) Begin(frame int, hash uint64, slot int) {
 		panic("replay: a Writer is begun twice: make one for each match")
 	}
 	manifest := w.game.Manifest()
-	w.begun, w.frame, w.chunkSteps = true, frame, chunkSeconds*manifest.TickRate
+	w.begun, w.frame, w.slot, w.chunkSteps = true, frame, slot, chunkSeconds*manifest.TickRate
 	if w.options.Keyframes == 0 {
 		w.options.Keyframes = keyframeSeconds * manifest.TickRate
 	}
@@ -131,14 +132,15 @@ func (w *Writer) mustBeOpen() {
 // due waits for a step that has both.
 func (w *Writer) Record(seats []input.Seat, hash uint64, slot int) {
 	w.mustBeOpen()
-	w.frame++
+	if w.frame, w.slot = w.frame+1, slot; hash == unhashed {
+		w.slot = -1
+	}
 	w.hashes = binary.LittleEndian.AppendUint64(w.hashes, hash)
 	for i := range seats {
 		w.inputs = appendSeat(w.inputs, &seats[i])
 	}
-	if w.options.Keyframes > 0 && w.frame >= w.nextKeyframe && hash != 0 && slot >= 0 {
-		w.flush()
-		w.writeKeyframe(slot)
+	if w.options.Keyframes > 0 && w.frame >= w.nextKeyframe && w.slot >= 0 {
+		w.Keyframe()
 	} else if len(w.hashes)/8 >= w.chunkSteps || len(w.inputs) >= fullBufferBytes {
 		w.flush()
 	}
@@ -155,8 +157,22 @@ func appendSeat(dst []byte, seat *input.Seat) []byte {
 	return append(binary.AppendUvarint(dst, uint64(len(seat.Commands))), seat.Commands...)
 }
 
-// Finish notes that the match was played to its end, and its result if it has one.
-func (w *Writer) Finish(result snapshot.Value) { w.end = end{true, result.Data} }
+// Keyframe stores the state last given, whether or not one is due. Its slot must
+// still hold it. A state that had no slot or no hash is left out.
+func (w *Writer) Keyframe() {
+	if w.mustBeOpen(); w.slot >= 0 {
+		w.flush()
+		w.writeKeyframe(w.slot)
+	}
+}
+
+// Finish notes that the match was played to its end, and its result if it has one. A log
+// with keyframes gets one of the last state, so that a replay which differs can show how.
+func (w *Writer) Finish(result snapshot.Value) {
+	if w.end = (end{true, result.Data}); w.options.Keyframes > 0 {
+		w.Keyframe()
+	}
+}
 
 // Err returns the error that has stopped the recording, if one has.
 func (w *Writer) Err() error { return w.err }
@@ -186,7 +202,7 @@ func (w *Writer) flush() {
 }
 
 func (w *Writer) writeKeyframe(slot int) {
-	w.nextKeyframe = w.frame + w.options.Keyframes
+	w.nextKeyframe, w.slot = w.frame+w.options.Keyframes, -1
 	w.writeState(kindKeyframe, slot)
 }
 

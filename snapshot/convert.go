@@ -1,0 +1,72 @@
+package snapshot
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/bits"
+	"slices"
+)
+
+// Convert returns the image under another schema, matching columns and fields by name.
+// What only the image has is dropped. What only the schema has is zero, unless defaults
+// has a row for its column.
+//
+// A field that does not fit its new type is left so too. misfits has the first such of
+// each column, by the column's name. The error is for a schema or a size out of bounds.
+func (im *Image) Convert(to Schema, defaults map[string][]byte) (out *Image, misfits map[string]error, err error) {
+	if err := to.validate(); err != nil {
+		return nil, nil, err
+	}
+	out, misfits = &Image{schema: to, columns: make([][]block, len(to))}, map[string]error{}
+	if out.encoded, err = json.Marshal(to); err != nil {
+		return nil, nil, err
+	}
+	sources := make([]int, len(to))
+	for c, heading := range to {
+		sources[c] = slices.IndexFunc(im.schema, func(h Heading) bool { return h.Name == heading.Name })
+		if from := sources[c]; from >= 0 && !heading.Role.holdsRowsOf(im.schema[from].Role) {
+			misfits[heading.Name] = fmt.Errorf("%s was stored as a %s and is now a %s", heading.Name, im.schema[from].Role, heading.Role)
+			sources[c] = -1
+		}
+		if sources[c] >= 0 {
+			out.columns[c] = slices.Clone(im.columns[sources[c]])
+		} else if heading.Role == RoleResource {
+			out.columns[c] = []block{{mask: 1}}
+		}
+	}
+	if size := out.pageBytes(); size > MaxStateBytes {
+		return nil, nil, fmt.Errorf("%w: the state would take %d MiB, and may take %d", ErrLimit, size>>20, MaxStateBytes>>20)
+	}
+
+	for c, heading := range to {
+		var stored *Type
+		if sources[c] >= 0 {
+			stored = im.schema[sources[c]].Type
+		}
+		for i := range out.columns[c] {
+			err := out.columns[c][i].convert(stored, heading, defaults[heading.Name])
+			if err != nil && misfits[heading.Name] == nil {
+				misfits[heading.Name] = err
+			}
+		}
+	}
+	return out, misfits, nil
+}
+
+func (r Role) holdsRowsOf(other Role) bool { return r == other || r.byEntity() && other.byEntity() }
+
+// convert gives a block rows of another type. Its own are of type stored, or nil if it has none.
+func (b *block) convert(stored *Type, to Heading, initial []byte) (misfit error) {
+	old := *b
+	b.rows = make([]byte, bits.OnesCount64(b.mask)*to.Type.Size())
+	for i, row := range b.each() {
+		if copy(row, initial); stored == nil {
+			continue
+		}
+		was, _ := old.row(i)
+		if err := (Value{to.Type, row}).copyFrom(Value{stored, was}, to.Name); misfit == nil {
+			misfit = err
+		}
+	}
+	return misfit
+}
