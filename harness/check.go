@@ -40,7 +40,16 @@ func (m *match) judge(ctx context.Context, stopped error) (*Report, error) {
 	if err := m.describe(r); err != nil {
 		return nil, err
 	}
-	r.Desync = m.diagnose(ctx)
+	if r.Evidence = m.diagnose(ctx); r.Evidence != nil {
+		r.Desync = r.Evidence.Place
+	} else {
+		r.Evidence = m.timelines(r.Log)
+	}
+	if r.Panic = crashIn(stopped); r.Panic != nil {
+		if log := m.ticking.witness.LogThrough(r.Panic.Frame); log != nil {
+			r.Log = log
+		}
+	}
 	m.verify(ctx, r)
 	for _, life := range m.lives {
 		if life.countMalformed(); life.malformed > 0 {
@@ -60,7 +69,11 @@ func (m *match) judge(ctx context.Context, stopped error) (*Report, error) {
 // catch turns a panic, which is usually in a game's system, into an error.
 func catch(run func() error) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case error:
+			err = fmt.Errorf("%w: %w\n\n%s", errPanic, cause, debug.Stack())
+		default:
 			err = fmt.Errorf("%w: %v\n\n%s", errPanic, cause, debug.Stack())
 		}
 	}()

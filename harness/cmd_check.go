@@ -7,6 +7,9 @@ import (
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/session/desync"
+	"github.com/retick/retick/sim"
 )
 
 func checkCommand(games catalogue) *cobra.Command {
@@ -21,6 +24,8 @@ Without a file it is 4 players for 3,600 frames, at a round trip of 100 ms and
 		Args:    cobra.MaximumNArgs(1),
 	}
 	flags, record := addScenarioFlags(cmd, games), addRecordingFlags(cmd)
+	out := addOutFlag(cmd)
+	reportFile := cmd.Flags().String("report", "", "write a desync report to `FILE` whatever the outcome, for inspect")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		scenario := DefaultScenario()
 		if len(args) == 0 {
@@ -39,6 +44,9 @@ Without a file it is 4 players for 3,600 frames, at a round trip of 100 ms and
 		if len(args) > 0 && sameFile(args[0], record.path) {
 			return fmt.Errorf("--record would overwrite the scenario %s", args[0])
 		}
+		if len(args) > 0 && sameFile(args[0], *reportFile) {
+			return fmt.Errorf("--report would overwrite the scenario %s", args[0])
+		}
 		if err := record.open(); err != nil {
 			return err
 		}
@@ -52,15 +60,48 @@ Without a file it is 4 players for 3,600 frames, at a round trip of 100 ms and
 		if err := errors.Join(err, record.close()); err != nil {
 			return err
 		}
+		files, err := report.keep(out, game, *reportFile, record.path)
+		if err != nil {
+			return err
+		}
 		net := scenario.Net
 		title := fmt.Sprintf("%s, seed %d, round trip %v, %.4g%% loss", game.Name(), scenario.Seed, 2*net.Delay, 100*net.Loss)
-		return conclude(cmd, titledReport{report, title}, exitCode(len(report.Failures) == 0))
+		return conclude(cmd, titledReport{report, files, title}, exitCode(len(report.Failures) == 0))
 	}
 	return cmd
 }
 
+// keep writes the evidence of a failure that the scenario did not cause, unless that has
+// been given a file of its own.
+func (r *Report) keep(out *outFolder, game *sim.Game, reportFile, logFile string) (kept, error) {
+	var report *desync.Report
+	var log []byte
+	if r.Desync != nil && r.Corrupted == nil && len(r.Failures) > 0 && reportFile == "" {
+		report = r.Evidence
+	}
+	if r.Panic != nil && logFile == "" {
+		log = r.Log
+	}
+	files := out.keep(report, "panic", game, log)
+	if r.Panic != nil && logFile != "" {
+		files.LogFile = logFile
+	}
+	if reportFile == "" {
+		return files, nil
+	}
+	data, err := r.Evidence.Encode()
+	if files.ReportFile = reportFile; err == nil {
+		err = writeWhole(reportFile, data)
+	}
+	if err != nil {
+		return files, fmt.Errorf("--report %s: %w", reportFile, err)
+	}
+	return files, nil
+}
+
 type titledReport struct {
 	*Report
+	kept
 	title string
 }
 
@@ -94,7 +135,7 @@ func (r titledReport) summarize(out io.Writer) {
 		fmt.Fprintf(out, "corrupted: %v\n", r.Corrupted)
 	}
 	if r.Desync != nil {
-		fmt.Fprintf(out, "desync: %v\n", r.Desync)
+		fmt.Fprintf(out, "desync: %v\n%s", r.Desync, r.Desync.Describe())
 	}
 	if r.Result != "" {
 		fmt.Fprintf(out, "result: %s\n", r.Result)
@@ -102,6 +143,7 @@ func (r titledReport) summarize(out io.Writer) {
 	for _, failure := range r.Failures {
 		fmt.Fprintf(out, "FAILED: %s\n", failure)
 	}
+	r.list(out)
 	switch {
 	case len(r.Failures) > 0:
 	case r.OK && r.Forked:

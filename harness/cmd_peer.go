@@ -16,6 +16,7 @@ import (
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/netpeer/rtc"
 	"github.com/retick/retick/session"
+	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
 )
 
@@ -33,12 +34,17 @@ type peerReport struct {
 	Seat         int    `json:"seat"`
 	Result       string `json:"result,omitempty"`
 	Error        string `json:"error,omitempty"`
+	Desync       *Place `json:"desync"`
+	Panic        *Crash `json:"panic"`
+	kept
 }
 
 // A livePeer plays one seat of a real match, as the flags of the peer command say.
 type livePeer struct {
-	cmd    *cobra.Command
-	record *recording
+	cmd     *cobra.Command
+	record  *recording
+	out     *outFolder
+	witness *desync.Witness // nil until there is a match
 
 	server, room, via      string
 	stun, turn, bind       []string
@@ -64,7 +70,7 @@ and the others play on.`,
 	f.StringVar(&p.room, "room", "default", "the `NAME` of the room")
 	f.BoolVar(&p.bot, "bot", false, "let the game's bot play; otherwise the input stays neutral")
 	flags := addScenarioFlags(cmd, games, "game", "players", "frames", "window", "delay", "timeout", "recover", "save_every", "auto_delay")
-	p.record = addRecordingFlags(cmd)
+	p.record, p.out = addRecordingFlags(cmd), addOutFlag(cmd)
 	f.StringVar(&p.via, "via", "webrtc", "the `PATH` to other peers: webrtc, or turn to always use the TURN server")
 	f.StringArrayVar(&p.stun, "stun", nil, "a STUN server, as a `URL` such as stun:example.org:3478")
 	f.StringArrayVar(&p.turn, "turn", nil, "a TURN server, as a `URL` such as turn:example.org:3478")
@@ -102,6 +108,7 @@ func (p *livePeer) run(ctx context.Context, game *sim.Game, scenario Scenario) e
 
 	report := &peerReport{Via: p.via}
 	err = catch(func() error { return p.join(ctx, room, game, config, scenario, report) })
+	p.keepEvidence(game, report, err)
 	if ctx.Err() != nil && err != nil {
 		err = errInterrupted
 	}
@@ -110,6 +117,21 @@ func (p *livePeer) run(ctx context.Context, game *sim.Game, scenario Scenario) e
 	}
 	report.OK = err == nil
 	return conclude(p.cmd, report, exitCode(report.OK))
+}
+
+func (p *livePeer) keepEvidence(game *sim.Game, report *peerReport, outcome error) {
+	if p.witness == nil {
+		return
+	}
+	var log []byte
+	if report.Panic = crashIn(outcome); report.Panic != nil {
+		log = p.witness.LogThrough(report.Panic.Frame)
+	}
+	evidence := p.witness.Report()
+	if evidence != nil {
+		report.Desync = evidence.Place
+	}
+	report.kept = p.out.keep(evidence, "panic", game, log)
 }
 
 func (p *livePeer) lobbyConfig(world *sim.World) (lobby.Config, error) {
@@ -154,7 +176,8 @@ func (p *livePeer) join(ctx context.Context, where lobby.Config, game *sim.Game,
 		return err
 	}
 	sessionConfig := scenario.sessionConfig()
-	sessionConfig.Links = room.Links
+	p.witness = desync.NewWitness(world, desync.DefaultBudget)
+	sessionConfig.Links, sessionConfig.Witness = room.Links, p.witness
 	if p.record.path != "" {
 		writer := replay.NewWriter(p.record, world, p.record.options())
 		sessionConfig.Recorder = writer
@@ -194,7 +217,10 @@ func joinPatiently(ctx context.Context, where lobby.Config) (*lobby.Room, error)
 }
 
 func (r *peerReport) summarize(out io.Writer) {
-	if !r.OK {
+	if r.Desync != nil {
+		fmt.Fprintf(out, "desync: %v\n%s", r.Desync, r.Desync.Describe())
+	}
+	if r.list(out); !r.OK {
 		fmt.Fprintf(out, "FAILED: %s\n", r.Error)
 		return
 	}

@@ -2,48 +2,73 @@ package harness
 
 import (
 	"context"
-	"slices"
+	"fmt"
 
-	"github.com/retick/retick/session"
+	"github.com/retick/retick/session/desync"
 )
 
-// diagnose compares the states that the peers kept of the first frame that differs.
-// It returns nil if there was no desync.
-func (m *match) diagnose(ctx context.Context) *Place {
-	var desyncs []*session.Desync
+// traceBudget is how much of a state the tools compare in a step, so as to name a system.
+const traceBudget = 4 << 20
+
+type (
+	// A Place says where two runs differ.
+	Place = desync.Place
+	// A Hash is that of a state. As text it is 16 hexadecimal digits.
+	Hash = desync.Hash
+)
+
+// diagnose returns the fullest report that a peer has of the first desync, or nil if
+// there was none.
+func (m *match) diagnose(ctx context.Context) (first *desync.Report) {
+	frameOf := func(r *desync.Report) int { return r.Accounts[r.Author].Frame }
 	for _, life := range m.lives {
-		desyncs = append(desyncs, life.desyncs...)
-	}
-	if len(desyncs) == 0 {
-		return nil
-	}
-	frame := slices.MinFunc(desyncs, func(a, b *session.Desync) int { return a.Frame - b.Frame }).Frame
-	var states [][]byte
-	for _, d := range desyncs {
-		if d.Frame == frame && d.State != nil {
-			states = append(states, d.State)
+		// A report takes long to read, and with many peers most say the same.
+		if len(life.desyncs) == 0 || first != nil && life.desyncs[0].Frame >= frameOf(first) && first.Place.Component != "" {
+			continue
+		}
+		if r := life.witness.Report(); first == nil || frameOf(r) < frameOf(first) || frameOf(r) == frameOf(first) && r.Place.Component != "" {
+			first = r
 		}
 	}
-	if len(states) == 1 { // a spectator desyncs alone, and the players' state is in their logs
-		states = append(states, m.loggedState(ctx, frame))
+	if first == nil || first.Place.Component != "" {
+		return first
 	}
-	for i := 1; i < len(states); i++ {
-		// Peers that agree may still differ in cosmetic components, or not at all.
-		if place := firstDifference(frame, states[0], states[i]); place.Component != "" {
-			return &place
+	// A spectator desyncs alone, and the players' state is in their logs.
+	state, hash := m.loggedState(ctx, frameOf(first))
+	for i := range first.Accounts {
+		if a := &first.Accounts[i]; a.State == nil && a.Hash == hash {
+			a.State = state
 		}
 	}
-	return &Place{Frame: frame}
+	first.Diagnose(m.game)
+	return first
 }
 
 // loggedState returns a state of the match as its log has it, or nil if it has not.
-func (m *match) loggedState(ctx context.Context, frame int) (state []byte) {
+func (m *match) loggedState(ctx context.Context, frame int) (state []byte, hash Hash) {
 	_ = catch(func() error { // what is wrong with the log is reported when it is verified
 		log, world, err := openBytes(ctx, m.game, m.chief().log.Bytes())
 		if err == nil && log.Seek(world, frame) == nil && world.Save(0) == nil {
-			state = world.Encode(0)
+			state, hash = world.Encode(0), Hash(world.Hash(0))
 		}
 		return err
 	})
-	return state
+	return state, hash
+}
+
+// timelines returns a report of a match without a desync: its log, and each peer's last ticks.
+func (m *match) timelines(log []byte) *desync.Report {
+	r := &desync.Report{Manifest: m.manifest, Log: log}
+	for _, p := range m.peers {
+		if p.incarnation == nil {
+			continue
+		}
+		frame, hash := p.session.Final()
+		a := desync.Account{Name: fmt.Sprint("peer ", p.seat), Build: desync.ThisBuild(), Frame: frame, Hash: Hash(hash), Timeline: p.witness.Timeline()}
+		if !p.spectator {
+			a.Seats = []int{p.seat}
+		}
+		r.Accounts = append(r.Accounts, a)
+	}
+	return r
 }

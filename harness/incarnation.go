@@ -9,6 +9,7 @@ import (
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/netpeer/simnet"
 	"github.com/retick/retick/session"
+	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
 )
 
@@ -18,10 +19,11 @@ const joinTimeouts = 3
 // An incarnation is one run of a peer's program.
 type incarnation struct {
 	player
-	peer   *simPeer
-	links  []*simnet.Link // by peer; nil where there is none
-	writer *replay.Writer // nil unless the match is recorded
-	log    bytes.Buffer
+	peer    *simPeer
+	links   []*simnet.Link // by peer; nil where there is none
+	writer  *replay.Writer // nil unless the match is recorded
+	log     bytes.Buffer
+	witness *desync.Witness // likewise
 
 	frozenUntil, releaseAt, retryUntil time.Duration
 
@@ -130,7 +132,8 @@ func (m *match) boot(life *incarnation) error {
 		options := *m.logging
 		options.FromSnapshot = !life.founder
 		life.writer = replay.NewWriter(&life.log, world, options)
-		config.Recorder = life.writer
+		life.witness = desync.NewWitness(world, traceBudget)
+		config.Recorder, config.Witness = life.writer, life.witness
 	}
 	var played session.Game = world
 	if p.sabotage != nil {

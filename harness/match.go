@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/netpeer/simnet"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/snapshot"
 )
 
 const (
@@ -23,6 +24,7 @@ type match struct {
 	scenario Scenario
 	game     *sim.Game
 	setup    sim.Config
+	manifest snapshot.Manifest
 	logging  *replay.Options // nil unless the peers keep logs
 
 	tickRate            int64
@@ -30,6 +32,7 @@ type match struct {
 	network             *simnet.Network
 	peers               []*simPeer     // the players, and then the spectators
 	lives               []*incarnation // of all peers, oldest first
+	ticking             *incarnation   // the latest to tick
 	umpire              *umpire        // nil unless the scenario wants its losses explained
 
 	pending   []Fault // by tick
@@ -81,7 +84,7 @@ func newMatch(game *sim.Game, scenario Scenario, logging *replay.Options) (*matc
 		return nil, err
 	}
 	m := &match{
-		scenario: scenario, game: game, setup: setup, logging: logging, network: simnet.New(scenario.Seed),
+		scenario: scenario, game: game, setup: setup, manifest: world.Manifest(), logging: logging, network: simnet.New(scenario.Seed),
 		tickRate: int64(world.TickRate()), tickLength: time.Second / time.Duration(world.TickRate()),
 		timeout: cmp.Or(scenario.Timeout, session.DefaultTimeout),
 	}
@@ -157,6 +160,7 @@ func (m *match) tick() bool {
 			p.session.Release()
 			p.releaseAt = never
 		}
+		m.ticking = p.incarnation
 		p.tick()
 		p.slip += p.session.TickLength() - m.tickLength
 		for event := range p.session.Events() {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/retick/retick/session"
+	"github.com/retick/retick/session/desync"
 )
 
 // A Report is the outcome of a scenario.
@@ -22,6 +23,7 @@ type Report struct {
 
 	Corrupted *Place `json:"corrupted"` // what the first corrupt fault changed, from and to
 	Desync    *Place `json:"desync"`    // the first, with the values on two peers that differ
+	Panic     *Crash `json:"panic"`
 
 	Changes    []Change   `json:"roster_changes"` // by frame
 	Recoveries []Recovery `json:"recoveries"`     // by frame
@@ -31,8 +33,11 @@ type Report struct {
 	Failures []string `json:"failures"`
 	flaws    []flaw   // the kind of each
 
-	// Log is the log of the lowest finisher, or else of the peer that got furthest.
+	// Log is the log of the lowest finisher, or else of the peer that got furthest. After
+	// a Panic it is the one that leads to that.
 	Log []byte `json:"-"`
+	// Evidence is a peer's report of Desync, or without one the peers' last ticks.
+	Evidence *desync.Report `json:"-"`
 }
 
 // A PeerReport is how the last incarnation of one peer fared.

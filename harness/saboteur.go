@@ -6,6 +6,7 @@ import (
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input"
 	"github.com/retick/retick/session"
+	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
@@ -139,7 +140,7 @@ func (s *saboteur) flip(image *snapshot.Image, frame int) Place {
 			bit = s.rand.IntN(8 * len(field.Data))
 		}
 		field.Data[bit/8] ^= 1 << (bit % 8)
-		return placeOf(frame, snapshot.Difference{
+		return desync.PlaceOf(frame, snapshot.Difference{
 			Column: column, Index: row.Index, Entity: row.Entity, Field: paths[i], A: before, B: field.String(),
 		})
 	}

@@ -167,6 +167,6 @@ func (t *syncRun) compare(world *sim.World, frame int, failure string) error {
 	if err := world.Save(slot); err != nil || world.Hash(slot) == t.straight.Hash(slot) {
 		return err
 	}
-	t.report.Desync = new(firstDifference(frame, t.straight.Encode(slot), world.Encode(slot)))
+	t.report.Desync = &Place{Frame: frame}
 	return fmt.Errorf("%s at %v", failure, t.report.Desync)
 }

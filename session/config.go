@@ -80,6 +80,10 @@ type Config struct {
 
 	// Recorder, if set, is given every final frame.
 	Recorder Recorder
+
+	// Witness, if set, gathers what explains a desync, and trades it with the other
+	// players' witnesses. Package desync has one.
+	Witness Witness
 }
 
 func (c Config) withDefaults(manifest snapshot.Manifest) (Config, error) {

@@ -169,6 +169,7 @@ func (s *Session) describeDesync(frame int, found bool, hashes []uint64) *Desync
 	if s.status == Running && s.final <= frame && frame <= s.confirmed && s.at(frame).slot != noSlot {
 		d.State = s.game.Encode(s.at(frame).slot)
 	}
+	s.testify(d)
 	return d
 }
 

@@ -47,6 +47,12 @@ type Settler interface {
 	Settle(final int)
 }
 
+// A Migrator is a Game that can load the saves of its earlier versions.
+type Migrator interface {
+	// Migrate puts in a slot the state of a save that has another version or schema.
+	Migrate(slot int, save snapshot.Save) error
+}
+
 // A Recorder is told of each state as it becomes final; a *replay.Writer is one.
 // The slots and seats that it is given last only for the call. A recorder keeps
 // its errors to itself, so that a full disk does not end a match.
@@ -59,6 +65,6 @@ type Recorder interface {
 	// Recover says that the next step does not lead where it would, but to the state
 	// in a slot, on which the members have settled after a desync.
 	Recover(slot int)
-	// Finish says that the state last given is the last of the match.
+	// Finish says that the state last given, which is still in its slot, is the last of the match.
 	Finish(result snapshot.Value)
 }

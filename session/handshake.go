@@ -30,10 +30,11 @@ type handshake struct {
 
 // A hello says what its sender is about to play.
 type hello struct {
-	Role   role   `json:"role"`
-	Seats  []int  `json:"seats"`
-	Ticket uint64 `json:"ticket,omitempty"`
-	Window int    `json:"window"`
+	Role    role   `json:"role"`
+	Seats   []int  `json:"seats"`
+	Ticket  uint64 `json:"ticket,omitempty"`
+	Window  int    `json:"window"`
+	Witness bool   `json:"witness,omitempty"`
 
 	Last      int             `json:"last"`
 	InputSize int             `json:"input_size"`
@@ -84,6 +85,7 @@ func (s *Session) readHello(l *link, match int, r *reader) verdict {
 	}
 
 	l.greeted, l.heard, l.role, l.ticket, l.window = true, s.now, theirs.Role, theirs.Ticket, theirs.Window
+	l.witnessed = theirs.Witness && s.config.Witness != nil
 	if p := l.peer; p != nil && l.isOf(p.member) {
 		p.heard, p.window = s.now, l.window
 	} else if p != nil {
@@ -159,7 +161,7 @@ func (s *Session) startIfReady() {
 func (s *Session) start() {
 	s.ready, s.stuck = true, 0
 	s.enter(Running, Event{Kind: MatchStarted, Frame: s.first})
-	if recorder, first := s.config.Recorder, s.at(s.first); recorder != nil {
-		recorder.Begin(s.first, first.hash, first.slot)
+	for _, recorder := range s.recorders {
+		recorder.Begin(s.first, s.at(s.first).hash, s.at(s.first).slot)
 	}
 }

@@ -42,6 +42,9 @@ type link struct {
 	ticket  uint64
 	window  int
 
+	witnessed bool // both ends have a witness
+	testified bool // and the other's has spoken
+
 	heard     int    // the tick on which it was last heard, once greeted
 	sequenced bool   // some datagram has arrived
 	sequence  uint16 // of its newest datagram

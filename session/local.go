@@ -3,6 +3,8 @@ package session
 import (
 	"errors"
 	"fmt"
+
+	"github.com/retick/retick/snapshot"
 )
 
 // Save returns the game's live state, for Load. In a match with other players that
@@ -13,23 +15,25 @@ func (s *Session) Save() ([]byte, error) {
 	if err := s.game.Save(slot); err != nil {
 		return nil, err
 	}
-	return s.game.Encode(slot), nil
+	return snapshot.Save{Manifest: s.manifest, State: s.game.Encode(slot)}.Encode()
 }
 
 // Load has a local match play on from what Save returned, even after it has
 // finished. A match that is held stays so, at that state. After an error the match
 // is as it was.
+//
+// A save of an earlier version loads if the game is a Migrator, as a *sim.World is.
 func (s *Session) Load(saved []byte) error {
 	switch {
 	case len(s.links)+len(s.peers) > 0 || !s.playing || s.following || s.leaving != staying:
 		return errors.New("only a local match can load: to play on from a state with others, have all start a new match from it")
-	case s.config.Recorder != nil:
-		return errors.New("a log holds one course of play: start a new session, with a new recorder, from the state")
+	case len(s.recorders) > 0:
+		return errors.New("a log holds one course of play: start a new session, with a new recorder or witness, from the state")
 	}
 	live, loaded := s.takeSlot(), s.takeSlot()
 	defer s.releaseSlot(live)
 	defer s.releaseSlot(loaded)
-	if err := errors.Join(s.game.Save(live), s.game.Decode(loaded, saved)); err != nil {
+	if err := errors.Join(s.game.Save(live), s.decodeSave(loaded, saved)); err != nil {
 		return fmt.Errorf("the saved state does not load: %w", err)
 	}
 	s.game.Load(loaded)
@@ -52,6 +56,26 @@ func (s *Session) Load(saved []byte) error {
 		return err
 	}
 	return nil
+}
+
+func (s *Session) decodeSave(slot int, data []byte) error {
+	save, err := snapshot.ParseSave(data)
+	if err != nil {
+		return err
+	}
+	migrator, migrates := s.game.(Migrator)
+	changed := s.manifest.CompareRules(save.Manifest, "in the save") != nil
+	if changed && migrates {
+		return migrator.Migrate(slot, save)
+	}
+	// The seed and the setup have had their effect, and are in the state if they have any more.
+	if save.Manifest.Seed = s.manifest.Seed; !changed {
+		save.Manifest.Setup = s.manifest.Setup
+	}
+	if err := s.manifest.Compare(save.Manifest, "in the save"); err != nil {
+		return err
+	}
+	return s.game.Decode(slot, save.State)
 }
 
 // CarryOn returns a local match that plays on from the live state of a session

@@ -34,7 +34,8 @@ const (
 	kindChunk    // of that snapshot
 	kindSteps    // final frames
 
-	kindPlea // the sender wants a member removed, and cannot propose it
+	kindPlea      // the sender wants a member removed, and cannot propose it
+	kindTestimony // what its witness says of a desync
 )
 
 const (
@@ -68,7 +69,7 @@ func (s *Session) dispatch(l *link, data []byte, mayBePart bool) verdict {
 		return malformed
 	case kind == kindGoodbye:
 		return s.readGoodbye(l, r)
-	case !l.greeted, kind == 0, kind > kindPlea:
+	case !l.greeted, kind == 0, kind > kindTestimony:
 		return malformed
 	case kind == kindPart && mayBePart:
 		return s.readPart(l, r)
@@ -78,6 +79,8 @@ func (s *Session) dispatch(l *link, data []byte, mayBePart bool) verdict {
 		return s.readFollow(l, r)
 	case kind == kindProgress:
 		return l.readProgress(r)
+	case kind == kindTestimony:
+		return s.readTestimony(l, r)
 	case !s.live():
 		return stale
 	case kind == kindDecision:

@@ -92,7 +92,7 @@ func (s *Session) recordRecovery(encoded []byte) {
 	if s.local != 0 {
 		s.history.recoveries = append(s.history.recoveries, newParcel(s.final+1, state, true, encoded))
 	}
-	if s.config.Recorder != nil {
-		s.config.Recorder.Recover(state.slot)
+	for _, recorder := range s.recorders {
+		recorder.Recover(state.slot)
 	}
 }

@@ -22,12 +22,13 @@ import (
 
 // A Session is one peer's part in one match. One goroutine at a time may use it.
 type Session struct {
-	game     Game
-	ender    Ender   // nil if the game has no ending
-	settler  Settler // nil if it has no effects
-	config   Config
-	manifest snapshot.Manifest
-	neutral  []byte
+	game      Game
+	ender     Ender   // nil if the game has no ending
+	settler   Settler // nil if it has no effects
+	config    Config
+	recorders []Recorder // the config's, and its witness
+	manifest  snapshot.Manifest
+	neutral   []byte
 
 	now          int // the number of this tick
 	tickLength   time.Duration
@@ -73,6 +74,7 @@ type Session struct {
 	holding
 	pacing
 	follower
+	testifying
 
 	// For feeds:
 	history  history
@@ -122,6 +124,9 @@ func (s *Session) Tick() (tookInput bool) {
 		s.send(l)
 	}
 	s.tidy()
+	if s.config.Witness != nil {
+		s.observe()
+	}
 	s.done = !s.live() && s.owesNothing()
 	return s.tookInput
 }

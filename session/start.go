@@ -113,11 +113,16 @@ func newSession(game Game, config Config, as role) (*Session, []seating, error) 
 		tag:          datagramMark | uint16(xxhash.Sum64(encoded)+uint64(config.Match)),
 	}
 	s.seats = format.NewSeats(manifest.Players)
+	for _, recorder := range []Recorder{config.Recorder, config.Witness} {
+		if recorder != nil {
+			s.recorders = append(s.recorders, recorder)
+		}
+	}
 	s.ender, _ = game.(Ender)
 	s.settler, _ = game.(Settler)
 	links, err := s.seatPlayers(as)
 	s.hello = hello{
-		Role: as, Seats: s.local.list(), Window: config.Window, Last: config.LastFrame,
+		Role: as, Seats: s.local.list(), Window: config.Window, Witness: config.Witness != nil, Last: config.LastFrame,
 		InputSize: format.WireSize(), SaveEvery: config.SaveEvery, Recover: config.Recover, Manifest: encoded,
 	}
 	return s, links, err

@@ -153,7 +153,7 @@ func (s *Session) retreat(frame int) {
 // trusted is false if the state in its slot is not the one that has its hash.
 func (s *Session) finalizeStep(seats []input.Seat, trusted bool) {
 	next := s.at(s.final + 1)
-	if recorder := s.config.Recorder; recorder != nil {
+	for _, recorder := range s.recorders {
 		slot := next.slot
 		if !trusted {
 			slot = noSlot
@@ -178,11 +178,11 @@ func (s *Session) finishIfOver() {
 		return
 	}
 	s.enter(Finished, Event{Kind: MatchFinished, Frame: s.last})
-	if s.config.Recorder != nil {
+	for _, recorder := range s.recorders {
 		var result snapshot.Value
 		if s.ender != nil {
 			result = s.ender.Result()
 		}
-		s.config.Recorder.Finish(result)
+		recorder.Finish(result)
 	}
 }

@@ -100,7 +100,7 @@ func (s *Session) slowest() *peer {
 func (s *Session) owesNothing() bool {
 	waiting := func(l *link) bool {
 		listens := l.peer != nil || l.greeted && s.now-l.heard <= s.timeout/2 && s.now-s.enteredAt <= s.timeout*3/4
-		return !l.broken && len(l.outbox) > 0 || s.status == Finished && s.local != 0 && !l.retired && !l.finished && listens
+		return !l.broken && len(l.outbox) > 0 || s.awaitsTestimony(l) || s.status == Finished && s.local != 0 && !l.retired && !l.finished && listens
 	}
 	return s.now-s.enteredAt > s.timeout || !slices.ContainsFunc(s.links, waiting)
 }
@@ -110,5 +110,5 @@ func (s *Session) owesNothing() bool {
 func (s *Session) saidAll(l *link) bool {
 	c := s.comparison
 	compared := c != nil && c.ours != nil && l.peer != nil && c.answered.overlaps(l.seats) && (!s.config.Recover || !s.live())
-	return l.retired || compared || l.finished && (!s.following || !s.live() || s.received >= s.last)
+	return l.retired || compared && !l.owesTestimony() || l.finished && (!s.following || !s.live() || s.received >= s.last)
 }

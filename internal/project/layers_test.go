@@ -26,6 +26,7 @@ var layers = [][]string{
 	{"sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver"},
 	{"sim/anim", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "netpeer/lobby"},
 	{"session"},
+	{"session/desync"},
 	{"harness", "server"},
 	{"cmd/retick", "internal/project"},
 }

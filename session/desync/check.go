@@ -1,0 +1,96 @@
+package desync
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/retick/retick/session"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/snapshot"
+)
+
+const (
+	maxAccounts  = session.MaxPlayers + session.MaxSpectators
+	maxSystems   = 4096
+	maxTextBytes = 4096
+)
+
+// check holds a report from outside to all that its readers rely on, and cleans its text.
+func (r *Report) check() error {
+	if len(r.Accounts) > maxAccounts || r.Author < 0 || r.Author >= len(r.Accounts) {
+		return fmt.Errorf("it has %d accounts, and its author's is number %d", len(r.Accounts), r.Author)
+	}
+	r.Place.clean()
+	for i := range r.Accounts {
+		a := &r.Accounts[i]
+		a.clean()
+		if err := a.check(r.Manifest); err != nil {
+			return fmt.Errorf("the account of %s: %w", a.Name, err)
+		}
+	}
+	return nil
+}
+
+func (a *Account) check(m snapshot.Manifest) error {
+	if len(a.Seats) > m.Players || len(a.Systems) > maxSystems || len(a.Steps) > session.MaxSaveEvery || len(a.Timeline) > timelineTicks {
+		return errors.New("a list is too long")
+	}
+	for _, moment := range a.Timeline {
+		if len(moment.Arrived) != 0 && len(moment.Arrived) != m.Players {
+			return fmt.Errorf("tick %d does not have %d seats", moment.Tick, m.Players)
+		}
+	}
+	sizes := map[string]int{}
+	for _, heading := range m.Schema {
+		sizes[heading.Name] = heading.Type.Size()
+	}
+	for i, step := range a.Steps {
+		if step.Frame != a.Frame-len(a.Steps)+i {
+			return errors.New("its steps do not lead to its frame")
+		}
+		for _, e := range step.Edits {
+			size, known := sizes[e.Column]
+			fits := func(row []byte) bool { return row == nil || len(row) == size }
+			if !known || !fits(e.Before) || !fits(e.After) || e.Index < 0 || e.System < sim.Outside || e.System >= len(a.Systems) {
+				return fmt.Errorf("an edit in step %d does not fit the game", step.Frame)
+			}
+		}
+	}
+	return nil
+}
+
+func (a *Account) clean() {
+	b := &a.Build
+	clean(&a.Name, &b.Platform, &b.Level, &b.Go, &b.Program, &b.Version, &b.Revision, &b.Tags)
+	cleanAll(a.Systems)
+	a.Stray.clean()
+}
+
+func (p *Place) clean() {
+	if p != nil {
+		clean(&p.System, &p.Entity, &p.Component, &p.Field, &p.Explanation)
+		cleanAll(p.Values, p.Sides, p.Candidates)
+	}
+}
+
+func cleanAll(lists ...[]string) {
+	for _, list := range lists {
+		for i := range list {
+			clean(&list[i])
+		}
+	}
+}
+
+// clean makes text short, and safe to print on a terminal.
+func clean(texts ...*string) {
+	for _, text := range texts {
+		*text = strings.Map(func(c rune) rune {
+			if unicode.IsPrint(c) {
+				return c
+			}
+			return unicode.ReplacementChar
+		}, (*text)[:min(len(*text), maxTextBytes)])
+	}
+}

@@ -1,0 +1,213 @@
+package desync
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/snapshot"
+)
+
+// An inquiry is two accounts that differ, and what has been made of them so far.
+type inquiry struct {
+	*Report
+	Place
+	a, b *Account
+}
+
+// Diagnose sets Place, from the two accounts that differ and have the most to show. It
+// names a system only if the traces of both runs show it. If game is not nil, a step
+// that was not traced is run again, to see which systems write the component.
+func (r *Report) Diagnose(game *sim.Game) {
+	q := inquiry{Report: r, Place: Place{Frame: r.Accounts[r.Author].Frame}}
+	r.Place = &q.Place
+	if q.a, q.b = r.opponents(); q.a == nil {
+		q.Explanation = "No two peers gave hashes that differ, so nothing can be shown."
+		return
+	}
+	q.Sides = []string{q.a.Name, q.b.Name}
+	q.compareStates()
+	if q.a.watched() && q.b.watched() && len(q.a.Steps) == len(q.b.Steps) && len(q.a.Systems) == len(q.b.Systems) {
+		q.compareSteps()
+	} else {
+		q.nameCandidates(game)
+	}
+}
+
+func (r *Report) opponents() (a, b *Account) {
+	evidence := func(a *Account) (n int) {
+		if a.State != nil {
+			n += 2
+		}
+		if a.watched() {
+			n++
+		}
+		return n
+	}
+	for i := range r.Accounts {
+		for j := i + 1; j < len(r.Accounts); j++ {
+			one, other := &r.Accounts[i], &r.Accounts[j]
+			differ := one.Hash != other.Hash && one.Hash != 0 && other.Hash != 0 && one.Frame == other.Frame
+			if differ && (a == nil || evidence(one)+evidence(other) > evidence(a)+evidence(b)) {
+				a, b = one, other
+			}
+		}
+	}
+	return a, b
+}
+
+// compareStates finds the first field that differs, by the hash alone if it must.
+func (q *inquiry) compareStates() {
+	switch a, b := q.a.image(), q.b.image(); {
+	case a != nil && b != nil:
+		if differences, err := snapshot.Diff(a, b); err == nil {
+			for d := range differences {
+				q.locate(d)
+				break
+			}
+		}
+	case a != nil:
+		if d, found := a.Mend(uint64(q.b.Hash), imageOf(q.Before)); found {
+			q.locate(d)
+		}
+	case b != nil:
+		if d, found := b.Mend(uint64(q.a.Hash), imageOf(q.Before)); found {
+			d.A, d.B = d.B, d.A
+			q.locate(d)
+		}
+	}
+}
+
+// compareSteps finds the first system whose edits differ. Later ones only spread that.
+func (q *inquiry) compareSteps() {
+	for i := range q.a.Steps {
+		a, b := &q.a.Steps[i], &q.b.Steps[i]
+		if a.Inputs != b.Inputs {
+			q.Frame, q.Explanation = a.Frame+1, "The step was given different inputs: check that the input's Serializer decodes alike everywhere."
+			return
+		}
+		for system := sim.Outside; system < len(q.a.Systems); system++ {
+			if d, ok := q.firstDispute(a.Edits, b.Edits, system); ok {
+				q.blame(a.Frame, system, d)
+				return
+			}
+		}
+	}
+
+	if stray := cmp.Or(q.a.Stray, q.b.Stray); stray != nil && stray.Component == q.Component {
+		q.System, q.Explanation = stray.System, fmt.Sprintf("%s That first happened at frame %d.", stray.Explanation, stray.Frame)
+		return
+	}
+	q.Explanation = "Every system did the same on both sides, so none of them made the difference. " +
+		"A state was changed outside its step, as by a fault of memory or a tool."
+}
+
+// A dispute is one row, as a system found it and left it on each side.
+type dispute struct {
+	snapshot.Difference
+	stray, differedBefore bool
+}
+
+func (q *inquiry) firstDispute(a, b []sim.Edit, system int) (first dispute, found bool) {
+	type row struct {
+		column string
+		index  int
+	}
+	var rows []row
+	edits := map[row]*[2]*sim.Edit{}
+	for side, list := range [][]sim.Edit{a, b} {
+		for i := range list {
+			if e := &list[i]; e.System == system {
+				if edits[row{e.Column, e.Index}] == nil {
+					rows, edits[row{e.Column, e.Index}] = append(rows, row{e.Column, e.Index}), new([2]*sim.Edit)
+				}
+				edits[row{e.Column, e.Index}][side] = e
+			}
+		}
+	}
+	slices.SortFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(a.column, b.column), a.index-b.index) })
+
+	for _, r := range rows {
+		heading, _ := headingOf(q.Manifest.Schema, r.column)
+		sides := *edits[r]
+		known := cmp.Or(sides[0], sides[1])
+		for i := range sides {
+			if sides[i] == nil { // it left the row alone
+				sides[i] = &sim.Edit{Edit: snapshot.Edit{Before: known.Before, After: known.Before}}
+			}
+		}
+		for d := range heading.Diff(r.index, known.Entity, sides[0].After, sides[1].After) {
+			if heading.Role != snapshot.RoleCosmetic {
+				return dispute{d, sides[0].Stray || sides[1].Stray, !bytes.Equal(sides[0].Before, sides[1].Before)}, true
+			}
+		}
+	}
+	return dispute{}, false
+}
+
+func (q *inquiry) blame(step, system int, d dispute) {
+	if q.locate(d.Difference); system == sim.Outside {
+		q.Frame, q.Explanation = step+1, explainStray("")
+		return
+	}
+	name := q.a.Systems[system]
+	switch stray := cmp.Or(q.a.Stray, q.b.Stray); {
+	case d.stray:
+		q.System, q.Explanation = name, explainStray(name)
+	case stray != nil:
+		q.Candidates = slices.Compact(slices.DeleteFunc([]string{stray.System, name}, func(s string) bool { return s == "" }))
+		q.Explanation = fmt.Sprintf("The runs first differ in what %s wrote, but the cause may be an earlier write, at %v. %s", name, stray, stray.Explanation)
+	case d.differedBefore:
+		q.Explanation = fmt.Sprintf("The row already differed when %s got it, and no system of this step had made it so.", name)
+	default:
+		q.System = name
+		q.Explanation = fmt.Sprintf("From the same state and inputs, %s gave different results. So it depends on something else. The values are those that it left.", name)
+	}
+	q.Frame = step + 1
+}
+
+func (q *inquiry) nameCandidates(game *sim.Game) {
+	author := &q.Accounts[q.Author]
+	witnesses := []*Account{q.a, q.b}
+	if !q.a.watched() && !q.b.watched() && game != nil {
+		witnesses = append(witnesses, q.rerun(game, author))
+	}
+	for _, a := range witnesses {
+		for _, step := range a.Steps {
+			for _, e := range step.Edits {
+				if e.Column == q.Component && e.System != sim.Outside && !slices.Contains(q.Candidates, a.Systems[e.System]) {
+					q.Candidates = append(q.Candidates, a.Systems[e.System])
+				}
+			}
+		}
+	}
+	q.Explanation = "No system can be shown without a trace of both runs. "
+	if len(q.Candidates) > 0 {
+		q.Explanation += fmt.Sprintf("The candidates are those seen to change %s in that step.", q.Component)
+		return
+	}
+	q.Candidates, q.Explanation = author.Systems, q.Explanation+"Any could have made the difference."
+}
+
+// rerun takes an account's steps again, traced, in a world of its own. It returns an
+// empty account if it cannot.
+func (q *inquiry) rerun(game *sim.Game, of *Account) (again *Account) {
+	again = new(Account)
+	defer func() { _ = recover() }() // a game that has desynced may do anything
+	world, err := sim.NewWorld(game, sim.ConfigOf(q.Manifest))
+	if err != nil || len(of.Steps) == 0 || world.Decode(0, q.Before) != nil {
+		return again
+	}
+	world.Load(0)
+	world.Trace(sim.TraceOptions{Budget: math.MaxInt})
+	for _, step := range of.Steps {
+		world.Advance(step.Seats)
+	}
+	if world.Save(0) == nil {
+		*again = AccountOf("", world, of.Steps[0].Frame, of.Frame, 0)
+	}
+	return again
+}
