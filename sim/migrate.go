@@ -65,7 +65,7 @@ func (w *World) Migrate(slot int, saved snapshot.Save) error {
 	if err != nil {
 		return err
 	}
-	converted, misfits, err := image.Convert(ours.Schema, map[string][]byte{setupColumn: w.rules.setup.initial.Data})
+	converted, misfits, err := image.Reshape(ours.Schema, map[string][]byte{setupColumn: w.rules.setup.initial.Data})
 	if err != nil {
 		return err
 	}

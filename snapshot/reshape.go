@@ -7,13 +7,13 @@ import (
 	"slices"
 )
 
-// Convert returns the image under another schema, matching columns and fields by name.
+// Reshape returns the image under another schema, matching columns and fields by name.
 // What only the image has is dropped. What only the schema has is zero, unless defaults
 // has a row for its column.
 //
 // A field that does not fit its new type is left so too. misfits has the first such of
 // each column, by the column's name. The error is for a schema or a size out of bounds.
-func (im *Image) Convert(to Schema, defaults map[string][]byte) (out *Image, misfits map[string]error, err error) {
+func (im *Image) Reshape(to Schema, defaults map[string][]byte) (out *Image, misfits map[string]error, err error) {
 	if err := to.validate(); err != nil {
 		return nil, nil, err
 	}
@@ -44,7 +44,7 @@ func (im *Image) Convert(to Schema, defaults map[string][]byte) (out *Image, mis
 			stored = im.schema[sources[c]].Type
 		}
 		for i := range out.columns[c] {
-			err := out.columns[c][i].convert(stored, heading, defaults[heading.Name])
+			err := out.columns[c][i].reshape(stored, heading, defaults[heading.Name])
 			if err != nil && misfits[heading.Name] == nil {
 				misfits[heading.Name] = err
 			}
@@ -55,8 +55,8 @@ func (im *Image) Convert(to Schema, defaults map[string][]byte) (out *Image, mis
 
 func (r Role) holdsRowsOf(other Role) bool { return r == other || r.byEntity() && other.byEntity() }
 
-// convert gives a block rows of another type. Its own are of type stored, or nil if it has none.
-func (b *block) convert(stored *Type, to Heading, initial []byte) (misfit error) {
+// reshape gives a block rows of another type. Its own are of type stored, or nil if it has none.
+func (b *block) reshape(stored *Type, to Heading, initial []byte) (misfit error) {
 	old := *b
 	b.rows = make([]byte, bits.OnesCount64(b.mask)*to.Type.Size())
 	for i, row := range b.each() {
