@@ -13,16 +13,21 @@ import (
 // A translator turns a log's inputs and commands into today's, matching by name.
 type translator struct {
 	from, to snapshot.Manifest
-	kinds    []int // today's, by the log's; -1 for a command that cannot be read
+	kinds    []todaysKind // by the log's
 	seats    []input.Seat
+}
+
+// A todaysKind is what has become of a kind of command.
+type todaysKind struct {
+	number  int // -1 if it is gone
+	changed bool
 }
 
 func newTranslator(from snapshot.Manifest, world *sim.World) *translator {
 	t := &translator{from: from, to: world.Manifest(), seats: world.Input().NewSeats(from.Players)}
 	for _, old := range from.Commands {
-		t.kinds = append(t.kinds, slices.IndexFunc(t.to.Commands, func(now snapshot.Field) bool {
-			return now.Name == old.Name && now.Type.String() == old.Type.String()
-		}))
+		now := slices.IndexFunc(t.to.Commands, func(now snapshot.Field) bool { return now.Name == old.Name })
+		t.kinds = append(t.kinds, todaysKind{now, now >= 0 && t.to.Commands[now].Type.String() != old.Type.String()})
 	}
 	return t
 }
@@ -38,16 +43,31 @@ func (t *translator) translate(recorded []input.Seat) ([]input.Seat, error) {
 			return nil, fmt.Errorf("the input: %w", err)
 		}
 		for kind, payload := range old.EachCommand() {
-			if kind >= len(t.kinds) {
-				continue // no system saw it then either
-			}
-			if t.kinds[kind] < 0 {
-				return nil, errors.New("command " + t.from.Commands[kind].Name + " is gone, or has other fields now")
-			}
-			if err := now.AddCommand(t.kinds[kind], payload); err != nil {
+			if err := t.addCommand(now, kind, payload); err != nil {
 				return nil, err
 			}
 		}
 	}
 	return t.seats, nil
+}
+
+// addCommand drops a command of no kind, or one that it would have to convert and
+// that does not decode: no system saw it then either.
+func (t *translator) addCommand(to *input.Seat, kind int, payload []byte) (err error) {
+	if kind >= len(t.kinds) {
+		return nil
+	}
+	old, now := t.from.Commands[kind], t.kinds[kind]
+	if now.number < 0 {
+		return errors.New("command " + old.Name + " is gone")
+	}
+	if now.changed {
+		switch payload, err = t.to.Commands[now.number].Type.Convert(old.Type, payload); {
+		case errors.Is(err, snapshot.ErrDamaged):
+			return nil
+		case err != nil:
+			return fmt.Errorf("command %s: %w", old.Name, err)
+		}
+	}
+	return to.AddCommand(now.number, payload)
 }
