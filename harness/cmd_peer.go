@@ -1,3 +1,5 @@
+//go:build !retick_offline
+
 package harness
 
 import (
@@ -51,6 +53,8 @@ type livePeer struct {
 	turnUser, turnPassword string
 	bot                    bool
 }
+
+func addOnlineCommands(root *cobra.Command, games catalogue) { root.AddCommand(peerCommand(games)) }
 
 func peerCommand(games catalogue) *cobra.Command {
 	cmd := &cobra.Command{

@@ -29,7 +29,7 @@ is shrunk, and written as a scenario file on which check fails in the same way.`
 	cmd.Flags().IntVar(&options.Seeds, "seeds", 100, "play `N` scenarios")
 	cmd.Flags().Uint64Var(&options.From, "from", 1, "the `SEED` of the first")
 	cmd.Flags().IntVar(&options.Workers, "workers", 0, "play `N` at once (default one for each core)")
-	dir := cmd.Flags().String("out", ".", "write failing scenarios in `DIR`")
+	dir := &addOutFlag(cmd).path
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var chosen Scenario

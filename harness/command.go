@@ -52,7 +52,11 @@ func Command(name string, games ...*sim.Game) *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.PersistentFlags().Bool("json", false, "print the result as one JSON object")
-	root.AddCommand(checkCommand(games), syncTestCommand(games), soakCommand(games), replayCommand(games), benchCommand(games), drawCommand(games), peerCommand(games))
+	root.PersistentFlags().String("test", "", "the test that has these games, if this is one")
+	root.PersistentFlags().Lookup("test").Hidden = true
+	root.AddCommand(checkCommand(games), syncTestCommand(games), soakCommand(games), replayCommand(games), benchCommand(games), drawCommand(games))
+	root.AddCommand(crossCommand(games), probeCommand(games))
+	addOnlineCommands(root, games)
 	for _, sub := range root.Commands() {
 		sub.Example = strings.ReplaceAll(sub.Example, "retick ", name+" ")
 	}

@@ -4,55 +4,18 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"os"
 
 	"github.com/retick/retick/input"
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/snapshot"
 )
-
-// A brokenInvariant is a failure of the game, as opposed to a fault in a log.
-type brokenInvariant struct{ error }
-
-// A watchedWorld checks the game's invariants after every step.
-type watchedWorld struct {
-	*sim.World
-	steps   int
-	broken  error // the first failure
-	foreign bool  // a recovery has put in a state that the rules did not make
-}
-
-// watch checks a world's first state, and every one after it.
-func watch(world *sim.World) *watchedWorld {
-	w := &watchedWorld{World: world}
-	w.check()
-	return w
-}
-
-func (w *watchedWorld) Advance(seats []input.Seat) {
-	w.World.Advance(seats)
-	w.steps++
-	w.check()
-}
-
-// Load notes a recovery in which a faulty state won. The rules do not answer for
-// what follows from that.
-func (w *watchedWorld) Load(slot int) {
-	const spareSlot = 2
-	if w.steps > 0 && w.Save(spareSlot) == nil && w.Hash(spareSlot) != w.Hash(slot) {
-		w.foreign = true
-	}
-	w.World.Load(slot)
-}
-
-func (w *watchedWorld) check() {
-	if w.broken == nil && !w.foreign {
-		if err := w.Check(); err != nil {
-			w.broken = brokenInvariant{err}
-		}
-	}
-}
 
 // An interruptible is a file that fails once its context is done. A log reads a
 // chunk at a time, so that soon ends a replay.
@@ -68,9 +31,55 @@ func (i interruptible) ReadAt(data []byte, offset int64) (int, error) {
 	return i.file.ReadAt(data, offset)
 }
 
+// with gives use the log, or that of a desync report.
+func (s logSource) with(use func(file io.ReaderAt, size int64) error) error {
+	if s.Path == "" {
+		return use(bytes.NewReader(s.Data), int64(len(s.Data)))
+	}
+	return withFile(s.Path, func(file *os.File, size int64) error {
+		if !isReport(file) || size > desync.MaxBytes {
+			return use(file, size)
+		}
+		data, err := io.ReadAll(io.NewSectionReader(file, 0, size))
+		if err != nil {
+			return err
+		}
+		report, err := desync.Parse(data)
+		if err != nil {
+			return err
+		}
+		if report.Log == nil {
+			return errors.New("the report holds no log")
+		}
+		return use(bytes.NewReader(report.Log), int64(len(report.Log)))
+	})
+}
+
+func isReport(file io.ReaderAt) bool {
+	start := make([]byte, 4)
+	_, err := file.ReadAt(start, 0)
+	return err == nil && string(start) == "PK\x03\x04"
+}
+
+// read returns the whole log.
+func (s logSource) read() (data []byte, err error) {
+	err = s.with(func(file io.ReaderAt, size int64) error {
+		if _, err := replay.Open(file, size); err != nil {
+			return err
+		}
+		data, err = io.ReadAll(io.NewSectionReader(file, 0, size))
+		return err
+	})
+	return data, err
+}
+
+func openLog(ctx context.Context, data []byte) (*replay.Log, error) {
+	return replay.Open(interruptible{ctx, bytes.NewReader(data)}, int64(len(data)))
+}
+
 // openBytes opens a log that is in memory, and makes a fresh world for it.
 func openBytes(ctx context.Context, game *sim.Game, data []byte) (*replay.Log, *sim.World, error) {
-	log, err := replay.Open(interruptible{ctx, bytes.NewReader(data)}, int64(len(data)))
+	log, err := openLog(ctx, data)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -94,43 +103,72 @@ func verifyLog(log *replay.Log, watched *watchedWorld) (Hash, error) {
 	return Hash(hash), cmp.Or(err, watched.broken)
 }
 
-// playInputs plays a log's inputs under the world's rules, which may be newer than
-// the log, and checks invariants but no hashes. It records to writer, unless nil.
-// If the match now ends sooner, the later inputs do nothing, but are kept.
-// Recovered states are passed over: the rules of their day made them.
-func playInputs(log *replay.Log, watched *watchedWorld, writer *replay.Writer) (Hash, error) {
-	world := watched.World
-	if log.Options().FromSnapshot {
-		if err := log.Seek(world, log.First); err != nil {
-			return 0, fmt.Errorf("the log starts from a stored state, which needs the rules that made it: %w", err)
-		}
+// worldFor returns a world for a log's match.
+func worldFor(game *sim.Game, log *replay.Log) (*sim.World, error) {
+	world, err := sim.NewWorld(game, sim.ConfigOf(log.Manifest))
+	if err != nil {
+		return nil, explainRefusal(game, log, err)
 	}
-	if err := world.Save(0); err != nil {
-		return 0, err
-	}
-	if writer != nil {
-		writer.Begin(log.First, world.Hash(0), 0)
-	}
+	return world, nil
+}
 
-	translator := newTranslator(log.Manifest, world)
-	for step, err := range log.Steps(log.First) {
-		if err != nil {
-			return 0, err
-		}
-		seats, err := translator.translate(step.Seats)
-		if err != nil {
-			return 0, fmt.Errorf("frame %d: %w", step.Frame, err)
-		}
-		watched.Advance(seats)
-		if err := cmp.Or(world.Save(0), watched.broken); err != nil {
-			return Hash(world.Hash(0)), err
-		}
-		if writer != nil {
-			writer.Record(seats, world.Hash(0), 0)
+// explainRefusal says so if a game refuses a log's match because its rules have changed since.
+func explainRefusal(game *sim.Game, log *replay.Log, refusal error) error {
+	if usual, err := sim.NewWorld(game, sim.Config{Players: playersNear(game, 1)}); err == nil {
+		return cmp.Or(usual.Manifest().CompareRules(log.Manifest, "in the log"), refusal)
+	}
+	return refusal
+}
+
+// startOf returns a world of today's rules with a log's first state, live and in slot 0.
+func startOf(game *sim.Game, log *replay.Log) (*sim.World, error) {
+	world, err := worldFor(game, log)
+	if err != nil {
+		return nil, err
+	}
+	if !log.Options().FromSnapshot {
+		return world, world.Save(0)
+	}
+	state, err := log.State(log.First)
+	if err != nil {
+		return nil, err
+	}
+	if world.Manifest().CompareRules(log.Manifest, "") == nil {
+		err = world.Decode(0, state)
+	} else {
+		err = world.Migrate(0, snapshot.Save{Manifest: log.Manifest, State: state})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the log starts from a stored state: %w", err)
+	}
+	world.Load(0)
+	return world, nil
+}
+
+// A storedStart is a log as the source of another that begins as it does.
+type storedStart struct{ log *replay.Log }
+
+func (s storedStart) Manifest() snapshot.Manifest { return s.log.Manifest }
+
+func (s storedStart) Encode(int) []byte {
+	state, _ := s.log.State(s.log.First) // it is asked only of a log that has one
+	return state
+}
+
+// todaysInputs yields a log's steps for a world whose rules may be newer.
+func todaysInputs(log *replay.Log, world *sim.World) iter.Seq2[[]input.Seat, error] {
+	return func(yield func([]input.Seat, error) bool) {
+		translator := newTranslator(log.Manifest, world)
+		for step, err := range log.Steps(log.First) {
+			var seats []input.Seat
+			if err == nil {
+				if seats, err = translator.translate(step.Seats); err != nil {
+					err = fmt.Errorf("frame %d: %w", step.Frame, err)
+				}
+			}
+			if !yield(seats, err) {
+				return
+			}
 		}
 	}
-	if writer != nil && (log.Finished || world.Ended()) {
-		writer.Finish(world.Result())
-	}
-	return Hash(world.Hash(0)), watched.broken
 }

@@ -4,49 +4,118 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
-	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
 )
 
-// freshInterval is the number of frames between restores into a fresh world.
-const freshInterval = 30
-
 // A SyncReport is the outcome of a sync test.
 type SyncReport struct {
-	OK      bool   `json:"ok"`
-	Game    string `json:"game"`
-	Frames  int    `json:"frames"` // that were found in sync
-	Hash    Hash   `json:"hash"`   // of the last of them
-	Desync  *Place `json:"desync"` // with the value in the straight run first
-	Failure string `json:"failure,omitempty"`
+	OK     bool   `json:"ok"`
+	Game   string `json:"game"`
+	Frames int    `json:"frames"` // that were found in sync
+	Hash   Hash   `json:"hash"`   // of the last of them
+
+	Kind    Kind     `json:"kind,omitempty"`
+	Failure string   `json:"failure,omitempty"`
+	Desync  *Place   `json:"desync"` // with the value in the straight run first
+	Panic   *Crash   `json:"panic"`
+	Skipped []string `json:"skipped"` // the checks that could not be made, each with why
+
+	// Log is that of the straight run, up to the step that failed.
+	Log []byte `json:"-"`
+	// Evidence holds both runs' accounts, if two differ.
+	Evidence *desync.Report `json:"-"`
+
+	cause error
 }
 
-// SyncTest looks for state that a snapshot misses. Bots play the scenario's game
-// straight through in one world. Two more must match it on every frame: one that
-// mispredicts and rolls back each time, and one that is replaced every 30 frames
-// by a fresh world restored from bytes. The network and the faults play no part.
+// A Kind is the check of a sync test that failed.
+type Kind string
+
+// The kinds of failure.
+const (
+	KindUnrepeatable Kind = "unrepeatable" // two straight runs differ
+	KindCache        Kind = "cache"        // a world whose caches are built afresh for each step differs
+	KindRestore      Kind = "restore"      // a new world, restored from bytes, differs
+	KindRollback     Kind = "rollback"     // a world that rolls back differs
+	KindProcess      Kind = "process"      // a new process differs
+	KindStray        Kind = "stray"        // a write through read-only access, or a kept pointer
+	KindSerializer   Kind = "serializer"   // a legal input does not survive it
+	KindOverflow     Kind = "overflow"     // a build with retick_checked panics
+	KindInvariant    Kind = "invariant"
+	KindPanic        Kind = "panic"
+)
+
+// wording is how a check that compares two runs is told of.
+type wording struct{ side, symptom, causes string }
+
+var wordings = map[Kind]wording{
+	KindUnrepeatable: {"second run", "a second run of the same inputs differs",
+		"map order, a clock, math/rand, goroutines, or a variable that worlds share"},
+	KindCache: {"caches rebuilt", "a world whose caches are built afresh differs",
+		"a cache that the game does not keep current, or that holds more than follows from the state"},
+	KindRestore: {"restored", "a world restored from bytes differs",
+		"state that is kept beside the world, as in a closure or a map by world"},
+	KindRollback: {"rolled back", "a world that rolled back differs",
+		"state that a rollback does not take back, as in a global, a closure, or a cache whose build keeps what it held"},
+	KindProcess: {"fresh process", "a fresh process differs",
+		"a global that is set at start-up or by an earlier frame, a maphash seed, or the environment"},
+}
+
+func (k Kind) side() string    { return wordings[k].side }
+func (k Kind) symptom() string { return wordings[k].symptom }
+
+// A finding is a failure of the game, as opposed to one of its inputs' file.
+type finding struct {
+	kind Kind
+	error
+}
+
+func (f finding) Unwrap() error { return f.error }
+
+func (r *SyncReport) conclude(err error) {
+	if r.OK, r.cause = err == nil, err; r.OK {
+		return
+	}
+	r.Failure, r.Panic = err.Error(), crashIn(err)
+	if f, ok := errors.AsType[finding](err); ok {
+		r.Kind = f.kind
+	} else if errors.Is(err, errPanic) {
+		r.Kind = KindPanic
+	}
+}
+
+func (r *SyncReport) explain(out io.Writer) {
+	if r.Desync != nil {
+		fmt.Fprint(out, r.Desync.Describe())
+	}
+	if causes := wordings[r.Kind].causes; causes != "" {
+		fmt.Fprintf(out, "  %-10s %s\n", "look for", causes)
+	}
+}
+
+// SyncTest looks for state that a snapshot misses. Bots play the scenario's game straight
+// through in one world, which is watched for stray writes. Four more must match it on
+// every frame: one that runs straight too, one whose caches are built afresh, one that is
+// replaced every 30 frames by a world restored from bytes, and one that mispredicts and
+// rolls back each time. The network and the faults play no part.
 //
-// An error means that the test could not be run at all.
+// The synctest command, and package gametest, go on to fresh processes and a checked
+// build. An error means that the test could not be run at all.
 func SyncTest(ctx context.Context, game *sim.Game, scenario Scenario) (*SyncReport, error) {
-	return syncTest(ctx, game, scenario, func(int) {})
+	t, err := syncTestOfBots(game, scenario, syncOptions{Window: scenario.Window, Budget: traceBudget})
+	if err != nil {
+		return nil, err
+	}
+	t.run(ctx)
+	return t.report, nil
 }
 
-type syncRun struct {
-	game   *sim.Game
-	config sim.Config
-	window int
-	depths fixed.Rand
-	report *SyncReport
-
-	straight, rolling, fresh *sim.World
-	bots                     []*sim.Bot
-	seats, wrongSeats        []input.Seat
-	history                  [][]input.Seat // by slot
-}
-
-func syncTest(ctx context.Context, game *sim.Game, scenario Scenario, progress func(frame int)) (*SyncReport, error) {
+func syncTestOfBots(game *sim.Game, scenario Scenario, options syncOptions) (*syncRun, error) {
 	config, err := scenario.worldConfig(game)
 	if err != nil {
 		return nil, err
@@ -54,119 +123,55 @@ func syncTest(ctx context.Context, game *sim.Game, scenario Scenario, progress f
 	if err := scenario.validate(config.Players); err != nil {
 		return nil, err
 	}
-	t := &syncRun{
-		game: game, config: config, window: max(scenario.Window, 1),
-		depths: fixed.NewRand(scenario.Seed, faultStream), report: &SyncReport{Game: game.Name()},
+	t := &syncRun{syncOptions: options, game: game, config: config, frames: scenario.Frames}
+	t.inputs = func(yield func([]input.Seat, error) bool) {
+		seats := t.straight.Input().NewSeats(config.Players)
+		var bots []*sim.Bot
+		for seat := range seats {
+			bots = append(bots, t.straight.NewBot(seat, config.Seed, &seats[seat]))
+		}
+		for played := 0; played < t.frames && !t.straight.Ended(); played++ {
+			for _, bot := range bots {
+				bot.Out.ClearCommands()
+				bot.Play()
+			}
+			if !yield(seats, nil) {
+				return
+			}
+		}
 	}
-	if err := t.prepare(); err != nil {
+	return t, t.prepare()
+}
+
+func syncTestOfLog(ctx context.Context, games catalogue, source logSource, options syncOptions) (*syncRun, error) {
+	data, err := source.read()
+	if err != nil {
 		return nil, err
 	}
+	log, err := openLog(ctx, data)
+	if err != nil {
+		return nil, err
+	}
+	game, err := games.find(log.Manifest.Game)
+	if err != nil {
+		return nil, err
+	}
+	return newSyncTest(game, log, options)
+}
 
-	err = catch(func() error {
-		err := t.begin()
-		for frame := 0; err == nil && frame < scenario.Frames && !t.straight.Ended(); frame++ {
-			if ctx.Err() != nil {
-				return errInterrupted
-			}
-			err = t.step(frame)
-			progress(frame + 1)
+// newSyncTest prepares to play a log's inputs under today's rules.
+func newSyncTest(game *sim.Game, log *replay.Log, options syncOptions) (*syncRun, error) {
+	t := &syncRun{syncOptions: options, game: game, config: sim.ConfigOf(log.Manifest), first: log.First, frames: log.Last - log.First}
+	if log.Options().FromSnapshot {
+		world, err := startOf(game, log)
+		if err != nil {
+			return nil, err
 		}
-		return err
-	})
-	if t.report.OK = err == nil; err != nil {
-		t.report.Failure = err.Error()
+		t.start = world.Encode(0)
 	}
-	return t.report, nil
-}
-
-func (t *syncRun) prepare() (err error) {
-	if t.straight, err = sim.NewWorld(t.game, t.config); err != nil {
-		return err
+	if err := t.prepare(); err != nil {
+		return nil, explainRefusal(game, log, err)
 	}
-	if t.rolling, err = sim.NewWorld(t.game, t.config); err != nil {
-		return err
-	}
-	newSeats := func() []input.Seat { return t.straight.Input().NewSeats(t.config.Players) }
-	t.seats, t.wrongSeats = newSeats(), newSeats()
-	for range t.window + 2 {
-		t.history = append(t.history, newSeats())
-	}
-	// Wrong inputs come from bots too, which play the next seat along.
-	for seat := range t.seats {
-		t.bots = append(t.bots,
-			t.straight.NewBot(seat, t.config.Seed, &t.seats[seat]),
-			t.straight.NewBot((seat+1)%len(t.seats), ^t.config.Seed, &t.wrongSeats[seat]))
-	}
-	return nil
-}
-
-func (t *syncRun) slot(frame int) int { return frame % len(t.history) }
-
-func (t *syncRun) begin() error {
-	if err := errors.Join(t.straight.Save(0), t.straight.Check()); err != nil {
-		return err
-	}
-	t.report.Hash = Hash(t.straight.Hash(0))
-	return t.compare(t.rolling, 0, "a second world starts differently")
-}
-
-func (t *syncRun) step(frame int) error {
-	for _, bot := range t.bots {
-		bot.Out.ClearCommands()
-		bot.Play()
-	}
-	seats := t.history[t.slot(frame)]
-	for i := range seats {
-		seats[i].CopyFrom(&t.seats[i])
-	}
-	t.straight.Advance(seats)
-	if err := errors.Join(t.straight.Save(t.slot(frame+1)), t.straight.Check()); err != nil {
-		return err
-	}
-	if err := t.rollBack(frame); err != nil {
-		return err
-	}
-	if err := t.followFresh(frame); err != nil {
-		return err
-	}
-	t.report.Frames, t.report.Hash = frame+1, Hash(t.straight.Hash(t.slot(frame+1)))
-	return nil
-}
-
-// rollBack mispredicts a frame, then goes back a random depth, and replays.
-func (t *syncRun) rollBack(frame int) error {
-	t.rolling.Advance(t.wrongSeats)
-	from := max(frame-t.depths.IntN(t.window), 0)
-	t.rolling.Load(t.slot(from))
-	for again := from; again <= frame; again++ {
-		t.rolling.Advance(t.history[t.slot(again)])
-		if err := t.compare(t.rolling, again+1, "a world that rolled back differs"); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (t *syncRun) followFresh(frame int) (err error) {
-	if frame%freshInterval == 0 {
-		if t.fresh, err = sim.NewWorld(t.game, t.config); err != nil {
-			return err
-		}
-		if err := t.fresh.Decode(0, t.straight.Encode(t.slot(frame))); err != nil {
-			return err
-		}
-		t.fresh.Load(0)
-	}
-	t.fresh.Advance(t.history[t.slot(frame)])
-	return t.compare(t.fresh, frame+1, "a world restored from bytes differs")
-}
-
-// compare saves a world's live state, which should be the straight run's at frame.
-func (t *syncRun) compare(world *sim.World, frame int, failure string) error {
-	slot := t.slot(frame)
-	if err := world.Save(slot); err != nil || world.Hash(slot) == t.straight.Hash(slot) {
-		return err
-	}
-	t.report.Desync = &Place{Frame: frame}
-	return fmt.Errorf("%s at %v", failure, t.report.Desync)
+	t.inputs = todaysInputs(log, t.straight)
+	return t, nil
 }

@@ -30,9 +30,12 @@ func (r *Report) Diagnose(game *sim.Game) {
 	}
 	q.Sides = []string{q.a.Name, q.b.Name}
 	q.compareStates()
-	if q.a.watched() && q.b.watched() && len(q.a.Steps) == len(q.b.Steps) && len(q.a.Systems) == len(q.b.Systems) {
+	switch {
+	case q.a.Frame == 0:
+		q.System, q.Explanation = "Start", "The first states differ, and the game's Start alone makes those."
+	case q.a.watched() && q.b.watched() && len(q.a.Steps) == len(q.b.Steps) && len(q.a.Systems) == len(q.b.Systems):
 		q.compareSteps()
-	} else {
+	default:
 		q.nameCandidates(game)
 	}
 }
@@ -198,7 +201,7 @@ func (q *inquiry) rerun(game *sim.Game, of *Account) (again *Account) {
 	again = new(Account)
 	defer func() { _ = recover() }() // a game that has desynced may do anything
 	world, err := sim.NewWorld(game, sim.ConfigOf(q.Manifest))
-	if err != nil || len(of.Steps) == 0 || world.Decode(0, q.Before) != nil {
+	if err != nil || len(of.Steps) == 0 || of.Steps[0].Seats == nil || world.Decode(0, q.Before) != nil {
 		return again
 	}
 	world.Load(0)
