@@ -32,6 +32,10 @@ type exitStatus int
 
 func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
+// ErrFailed makes Execute return 1 without a message. It is for an added subcommand that has
+// reported why the thing checked failed.
+var ErrFailed error = exitStatus(exitFailed)
+
 // Main runs the command line for the games, of which the first is the default,
 // and exits.
 func Main(games ...*sim.Game) {

@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"sim/anim", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "netpeer/lobby"},
 	{"session"},
 	{"session/desync"},
-	{"harness", "server"},
+	{"harness", "harness/gametest", "server", "vet"},
 	{"cmd/retick", "internal/project"},
 }
 
