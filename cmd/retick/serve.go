@@ -14,7 +14,7 @@ import (
 	"github.com/retick/retick/server"
 )
 
-func serveCommand() *cobra.Command {
+func addServe(root *cobra.Command) {
 	cmd := &cobra.Command{
 		Use:     "serve",
 		Short:   "Run the server on which peers find each other",
@@ -35,5 +35,5 @@ func serveCommand() *cobra.Command {
 		logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 		return server.New(server.Config{Logger: logger}).Serve(cmd.Context(), listener)
 	}
-	return cmd
+	root.AddCommand(cmd)
 }
