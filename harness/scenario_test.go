@@ -95,7 +95,6 @@ func TestABadScenarioGetsItsKeyAndTheFormWanted(t *testing.T) {
 		"[net]\nloss = nan":                    "net.loss wants a share",
 		"[net]\nrtt = 100":                     `net.rtt wants a time with its unit, such as "100ms" or "2s", not "100"`,
 		"[net]\nrtt = '-1s'":                   "net.rtt wants a time from 0s to 1m0s",
-		"[net]\nrtt = 100ms":                   `line 2: 100ms needs quotes: write "100ms"`,
 		"frames = 5\n[net":                     "line 2: toml:",
 		"[net]\nping = '1s'":                   `"net.ping" is not a key: the keys there are rtt, jitter, loss`,
 		"[net]\nframes = 5":                    "frames belongs at the top of the file",

@@ -1,20 +1,17 @@
 package harness
 
 import (
-	"bytes"
-	"encoding/binary"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 
-	"github.com/pelletier/go-toml/v2"
+	"github.com/retick/retick/internal/typed"
 )
 
 const maxScenarioBytes = 1 << 20
@@ -29,28 +26,27 @@ func ParseScenario(data []byte) (Scenario, error) {
 	if len(data) > maxScenarioBytes {
 		return s, fmt.Errorf("a scenario may have %d bytes, and this has more", maxScenarioBytes)
 	}
-	var file table
-	text := toUTF8(data)
-	if err := toml.Unmarshal(text, &file); err != nil {
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			return s, explainSyntax(text, syntax)
-		}
+	text, err := typed.Decode(data)
+	if err != nil {
+		return s, err
+	}
+	file, text, err := parseTOML(text)
+	if err != nil {
 		return s, err
 	}
 
-	match := table{}
+	where, match := locateKeys(text), table{}
 	for _, key := range slices.Sorted(maps.Keys(file)) {
-		var err error
 		switch value := file[key]; strings.ToLower(key) {
 		case "setup":
-			err = s.readSetup(value)
+			err = s.readSetup(value, where.in(key))
 		case "net":
-			err = readTable(&s, "net", value, netSettings)
+			err = readTable(&s, "net", value, where.in(key), netSettings)
 		case "fault":
-			err = s.readFaults(value)
+			err = s.readFaults(value, where.in(key))
 		case "expect":
-			s.Expect = new(Expect)
-			err = readTable(s.Expect, "expect", value, expectSettings)
+			s.Expect = cmp.Or(s.Expect, new(Expect))
+			err = readTable(s.Expect, "expect", value, where.in(key), expectSettings)
 		default:
 			match[key] = value
 		}
@@ -58,20 +54,8 @@ func ParseScenario(data []byte) (Scenario, error) {
 			return s, err
 		}
 	}
-	err := readTable(&s, "", match, matchSettings)
+	err = readTable(&s, "", match, where, matchSettings)
 	return s, err
-}
-
-var unquotedUnit = regexp.MustCompile(`=\s*([\d.]+ ?(?:ms|s|m|%))\s*(?:#|$)`)
-
-func explainSyntax(text []byte, syntax *toml.DecodeError) error {
-	line, _ := syntax.Position()
-	if lines := bytes.Split(text, []byte("\n")); line <= len(lines) {
-		if found := unquotedUnit.FindSubmatch(lines[line-1]); found != nil {
-			return fmt.Errorf("line %d: %s needs quotes: write %q", line, found[1], found[1])
-		}
-	}
-	return fmt.Errorf("line %d: %w", line, syntax)
 }
 
 func readScenario(path string) (Scenario, error) {
@@ -91,42 +75,24 @@ func readScenario(path string) (Scenario, error) {
 	return s, nil
 }
 
-// toUTF8 undoes what Windows editors do to text: a byte order mark, or UTF-16.
-func toUTF8(data []byte) []byte {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		order = binary.BigEndian
-	default:
-		return bytes.TrimPrefix(data, []byte("\ufeff"))
-	}
-	var units []uint16
-	for i := 2; i+1 < len(data); i += 2 {
-		units = append(units, order.Uint16(data[i:]))
-	}
-	return []byte(string(utf16.Decode(units)))
-}
-
-func readTable[T any](to *T, section string, value any, settings []setting[T]) error {
+func readTable[T any](to *T, section string, value any, where *keyPlace, settings []setting[T]) error {
 	entries, ok := value.(table)
 	if !ok {
-		return fmt.Errorf("%s wants a table: write [%s] on a line of its own, above its keys", section, section)
+		return where.fault(fmt.Errorf("%s wants a table: write [%s] on a line of its own, above its keys", section, section))
 	}
 	seen := map[string]bool{}
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		name := strings.TrimPrefix(section+"."+key, ".")
-		known, ok := findSetting(settings, strings.ToLower(key))
+		name, at := strings.TrimPrefix(section+"."+key, "."), where.in(key)
+		known, ok := findSetting(settings, key)
 		switch {
 		case !ok:
-			return fmt.Errorf("%q is not a key: %s", name, hintFor(strings.ToLower(key), section, settings))
+			return at.fault(fmt.Errorf("%q is not a key: %s", name, hintFor(key, section, settings)))
 		case seen[known.key]:
-			return fmt.Errorf("%s is given twice", name)
+			return at.fault(fmt.Errorf("%s is given twice", name))
 		}
 		seen[known.key] = true
-		if err := known.apply(to, name, textOf(entries[key])); err != nil {
-			return err
+		if err := known.apply(to, name, textOf(entries[key], at)); err != nil {
+			return at.fault(err)
 		}
 	}
 	return nil
@@ -150,50 +116,63 @@ func hintFor[T any](key, section string, settings []setting[T]) string {
 	return "the keys there are " + strings.Join(keys, ", ")
 }
 
-func textOf(value any) string {
-	if number, ok := value.(float64); ok {
-		return strconv.FormatFloat(number, 'f', -1, 64)
+// textOf gives a number as it was written if that may hide digits, as 1.000 and 1.2E+19 do.
+func textOf(value any, at *keyPlace) string {
+	number, ok := value.(float64)
+	if !ok {
+		return fmt.Sprint(value)
 	}
-	return fmt.Sprint(value)
+	const exact = 1 << 53
+	if _, err := typed.Decimal(at.written, typed.Unknown); errors.Is(err, typed.ErrAmbiguous) || number >= exact {
+		return at.written
+	}
+	return strconv.FormatFloat(number, 'f', -1, 64)
 }
 
-func (s *Scenario) readFaults(value any) error {
+func (s *Scenario) readFaults(value any, where *keyPlace) error {
 	list, ok := value.([]any)
 	if !ok {
-		return errors.New("fault wants a list of tables: write [[fault]], in double brackets, above each")
+		return where.fault(errors.New("fault wants a list of tables: write [[fault]], in double brackets, above each"))
 	}
 	for i, entries := range list {
 		var f Fault
-		if err := readTable(&f, "fault", entries, faultSettings); err != nil {
-			return fmt.Errorf("fault %d: %w", i+1, err)
+		at := where.in(strconv.Itoa(i))
+		err := readTable(&f, "fault", entries, at, faultSettings)
+		if err == nil {
+			err = f.validate(maxPeers, maxPeers) // flags may yet change how many there are
+		}
+		if err != nil {
+			located := lineError{at.line, err}
+			errors.As(err, &located)
+			return lineError{located.line, fmt.Errorf("fault %d: %w", i+1, located.cause)}
 		}
 		s.Faults = append(s.Faults, f)
 	}
 	return nil
 }
 
-func (s *Scenario) readSetup(value any) error {
+func (s *Scenario) readSetup(value any, where *keyPlace) error {
 	if _, ok := value.(table); !ok {
-		return errors.New("setup wants a table: write [setup] on a line of its own, above its keys")
+		return where.fault(errors.New("setup wants a table: write [setup] on a line of its own, above its keys"))
 	}
-	s.assign("", value)
+	s.assign("", value, where)
 	return nil
 }
 
 // assign adds an assignment for each leaf of a TOML value.
-func (s *Scenario) assign(path string, value any) {
+func (s *Scenario) assign(path string, value any, where *keyPlace) {
 	before := len(s.Setup)
 	switch value := value.(type) {
 	case table:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			s.assign(strings.TrimPrefix(path+"."+key, "."), value[key])
+			s.assign(strings.TrimPrefix(path+"."+key, "."), value[key], where.in(key))
 		}
 	case []any:
 		for i, item := range value {
-			s.assign(fmt.Sprintf("%s[%d]", path, i), item)
+			s.assign(fmt.Sprintf("%s[%d]", path, i), item, where.in(strconv.Itoa(i)))
 		}
 	default:
-		s.Setup = append(s.Setup, Assignment{path, textOf(value)})
+		s.Setup = append(s.Setup, Assignment{path, textOf(value, where)})
 	}
 	if path != "" && len(s.Setup) == before { // an empty list or table, which no field takes
 		s.Setup = append(s.Setup, Assignment{Path: path})

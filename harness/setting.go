@@ -3,12 +3,13 @@ package harness
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
+	"github.com/retick/retick/internal/typed"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/snapshot"
 )
@@ -23,14 +24,17 @@ type setting[T any] struct {
 }
 
 func (s setting[T]) apply(to *T, name, text string) error {
-	if err := s.set(to, strings.TrimSpace(text)); err != nil {
+	switch err := s.set(to, typed.Plain(text)); {
+	case errors.Is(err, typed.ErrAmbiguous):
+		return fmt.Errorf("%s: %w", name, err)
+	case err != nil:
 		return fmt.Errorf("%s wants %w, not %q", name, err, text)
 	}
 	return nil
 }
 
 func findSetting[T any](settings []setting[T], key string) (setting[T], bool) {
-	i := slices.IndexFunc(settings, func(s setting[T]) bool { return s.key == key })
+	i := slices.IndexFunc(settings, func(s setting[T]) bool { return typed.Name(s.key) == typed.Name(key) })
 	if i < 0 {
 		return setting[T]{}, false
 	}
@@ -53,6 +57,9 @@ var matchSettings = []setting[Scenario]{
 		return whole(&s.Frames, text, 1, maxFrames)
 	}},
 	{"seed", "N", "the seed of all that is random", func(s *Scenario, text string) (err error) {
+		if text, err = typed.Whole(text); errors.Is(err, typed.ErrAmbiguous) {
+			return err
+		}
 		if s.Seed, err = strconv.ParseUint(text, 10, 64); err != nil {
 			return errors.New("a whole number, 0 or more")
 		}
@@ -148,14 +155,18 @@ func only(supported, text string) error {
 	return nil
 }
 
-func truth(to *bool, text string) (err error) {
-	if *to, err = strconv.ParseBool(text); err != nil {
+func truth(to *bool, text string) error {
+	var ok bool
+	if *to, ok = typed.Truth(text); !ok {
 		return errors.New("true or false")
 	}
 	return nil
 }
 
 func whole(to *int, text string, least, most int) (err error) {
+	if text, err = typed.Whole(text); errors.Is(err, typed.ErrAmbiguous) {
+		return err
+	}
 	if *to, err = strconv.Atoi(text); err != nil || *to < least || *to > most {
 		return fmt.Errorf("a whole number from %d to %d", least, most)
 	}
@@ -163,7 +174,10 @@ func whole(to *int, text string, least, most int) (err error) {
 }
 
 func number(to *float64, text string, least, most float64) (err error) {
-	if *to, err = strconv.ParseFloat(text, 64); err != nil || math.IsNaN(*to) || *to < least || *to > most {
+	if text, err = typed.Decimal(text, typed.Point); errors.Is(err, typed.ErrAmbiguous) {
+		return err
+	}
+	if *to, err = strconv.ParseFloat(text, 64); err != nil || *to < least || *to > most {
 		return fmt.Errorf("a number from %v to %v", least, most)
 	}
 	return nil
@@ -181,7 +195,15 @@ func share(to *float64, text string) error {
 }
 
 func duration(to *time.Duration, text string, least, most time.Duration) (err error) {
-	if *to, err = time.ParseDuration(strings.Join(strings.Fields(text), "")); err != nil {
+	text = strings.ToLower(strings.Join(strings.Fields(text), ""))
+	if unit := strings.IndexFunc(text, unicode.IsLetter); unit > 0 {
+		amount, err := typed.Decimal(text[:unit], typed.Point)
+		if errors.Is(err, typed.ErrAmbiguous) {
+			return err
+		}
+		text = amount + text[unit:]
+	}
+	if *to, err = time.ParseDuration(text); err != nil {
 		return errors.New(`a time with its unit, such as "100ms" or "2s"`)
 	}
 	if *to < least || *to > most {
