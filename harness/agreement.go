@@ -50,7 +50,7 @@ func (m *match) verify(ctx context.Context, r *Report) {
 	}
 	// What was played of a match that nobody finished must keep the invariants too.
 	if len(finishers) == 0 {
-		if err := m.verifyOffline(ctx, r, m.chief()); errors.As(err, new(brokenInvariant)) {
+		if err := m.verifyOffline(ctx, r, m.chief()); errors.As(err, new(finding)) {
 			r.fail(unverified, "%v", err)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"github.com/retick/retick/input/replay"
@@ -66,22 +65,7 @@ func (m *match) judge(ctx context.Context, stopped error) (*Report, error) {
 	return r, nil
 }
 
-// catch turns a panic, which is usually in a game's system, into an error.
-func catch(run func() error) (err error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case error:
-			err = fmt.Errorf("%w: %w\n\n%s", errPanic, cause, debug.Stack())
-		default:
-			err = fmt.Errorf("%w: %v\n\n%s", errPanic, cause, debug.Stack())
-		}
-	}()
-	return run()
-}
-
 var (
-	errPanic       = errors.New("panic")
 	errHang        = errors.New("the match hangs")
 	errInterrupted = errors.New("interrupted")
 )

@@ -88,19 +88,20 @@ func TestTallyMeetsItsBandwidthAndStallTargets(t *testing.T) {
 	assert.LessOrEqual(t, float64(stalled)/float64(ticks), 0.007)
 }
 
-func TestAFlippedBitIsReportedByBothPeersAndPlaced(t *testing.T) {
+func TestManySeedsOfAFlippedBitAreReportedByBothPeersAndPlaced(t *testing.T) {
 	scenario := harness.DefaultScenario()
 	scenario.Frames, scenario.Net.Loss = 400, 0.1
 	components := map[string]bool{}
-	for scenario.Seed = range 150 {
-		scenario.Faults = []harness.Fault{{At: int(2 * scenario.Seed), Do: harness.Corrupt, Peer: int(scenario.Seed % 2)}}
+	for scenario.Seed = range 1000 {
+		scenario.Faults = []harness.Fault{{At: int(scenario.Seed % 150 * 2), Do: harness.Corrupt, Peer: int(scenario.Seed % 2)}}
 		report := check(t, arena.Game, scenario)
 		require.False(t, report.OK)
 		require.Len(t, report.Failures, 1)
 
 		flipped, found := *report.Corrupted, *report.Desync
 		assert.ElementsMatch(t, flipped.Values, found.Values)
-		flipped.Values, found.Values = nil, nil
+		require.Contains(t, found.Explanation, "none of them made the difference")
+		flipped.Values, found.Values, found.Sides, found.Explanation = nil, nil, nil, ""
 		require.Equal(t, flipped, found)
 		for _, peer := range report.Peers {
 			require.Equal(t, "desynced", peer.State)
@@ -163,8 +164,9 @@ func TestSyncTestFindsStateOutsideTheWorld(t *testing.T) {
 		}
 	})
 	r := runWith(t, hidden, "synctest", "--json")
-	r.want(t, 1, "a world that rolled back differs at frame 41")
-	assert.Subset(t, r.json(t)["desync"], map[string]any{"frame": 41.0, "component": "counter", "field": "Sum", "entity": nil, "system": nil})
+	r.want(t, 1, "differs at frame 41")
+	assert.Subset(t, r.json(t)["desync"], map[string]any{"frame": 41.0, "component": "counter", "field": "Sum", "entity": nil})
+	assert.Contains(t, r.json(t)["desync"].(map[string]any)["system"], "counting")
 
 	// This survives any rollback, and only a fresh world lacks it.
 	warm := map[*sim.Frame]bool{}

@@ -3,7 +3,6 @@ package harness
 import (
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -41,7 +40,7 @@ The log may be of any game.`,
 		}
 		var data []byte
 		report := &exportReport{File: *out}
-		err := withFile(args[0], func(file *os.File, size int64) (err error) {
+		err := logSource{Path: args[0]}.with(func(file io.ReaderAt, size int64) (err error) {
 			log, fault := replay.Open(interruptible{cmd.Context(), file}, size)
 			if log == nil {
 				return fault

@@ -74,11 +74,6 @@ are left out stay neutral. Flags win over what the file says above its header.`,
 	return cmd
 }
 
-// gameFailed tells a run that went wrong from a file that cannot be used.
-func gameFailed(err error) bool {
-	return errors.Is(err, errPanic) || errors.Is(err, errInterrupted) || errors.As(err, new(brokenInvariant))
-}
-
 // stopped ends a command on an error, with the exit code that is due.
 func stopped(cmd *cobra.Command, err error) error {
 	if !gameFailed(err) {

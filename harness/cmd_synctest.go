@@ -10,6 +10,8 @@ import (
 	"strconv"
 
 	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/input/replay"
 )
 
 // A syncOutcome is a report, and what was made of its failure.
@@ -70,7 +72,13 @@ func (s *syncTester) prepare(ctx context.Context, self program) (*syncRun, error
 	if s.log == "" {
 		return syncTestOfBots(game, scenario, options)
 	}
-	t, err := syncTestOfLog(ctx, s.games, logSource{Path: s.log}, options)
+	source := logSource{Path: s.log}
+	if _, err := source.read(); errors.Is(err, replay.ErrForeign) {
+		if source.Data, err = logFromCSV(ctx, s.games, s.log); err != nil {
+			return nil, err
+		}
+	}
+	t, err := syncTestOfLog(ctx, s.games, source, options)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.log, err)
 	}
@@ -87,7 +95,7 @@ func (s *syncTester) run(ctx context.Context) error {
 	t.progress = progress
 	t.run(ctx)
 	erase()
-	if cause := t.report.cause; cause != nil && t.report.Kind == "" && !errors.Is(cause, errInterrupted) && s.log != "" {
+	if cause := t.report.cause; cause != nil && !gameFailed(cause) && s.log != "" {
 		return fmt.Errorf("%s: %w", s.log, cause)
 	}
 	t.runElsewhere(ctx, self)

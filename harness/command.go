@@ -12,7 +12,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -72,11 +71,7 @@ func Command(name string, games ...*sim.Game) *cobra.Command {
 // command's context, so that it can close its files or leave its match; another, a second or more
 // later, kills it.
 func Execute(ctx context.Context, root *cobra.Command) (code int) {
-	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signals = append(signals, syscall.SIGHUP)
-	}
-	ctx, stop := signal.NotifyContext(ctx, signals...)
+	ctx, stop := signal.NotifyContext(ctx, interrupts()...)
 	defer stop()
 	// One interrupt can arrive twice: for the process, and for its group.
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })()

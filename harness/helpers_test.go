@@ -2,6 +2,7 @@ package harness_test
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +14,16 @@ import (
 	"github.com/retick/retick/harness"
 	"github.com/retick/retick/sim"
 )
+
+// The evidence of the failures that tests cause goes to a folder of their own.
+func TestMain(m *testing.M) {
+	folder, err := os.MkdirTemp("", "evidence-")
+	if err = errors.Join(err, os.Setenv("RETICK_OUT", folder)); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(folder) //nolint:errcheck // it is only temporary
+	m.Run()
+}
 
 // A result is what a command gave.
 type result struct {

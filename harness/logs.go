@@ -33,7 +33,7 @@ func (i interruptible) ReadAt(data []byte, offset int64) (int, error) {
 
 // with gives use the log, or that of a desync report.
 func (s logSource) with(use func(file io.ReaderAt, size int64) error) error {
-	if s.Path == "" {
+	if s.Data != nil {
 		return use(bytes.NewReader(s.Data), int64(len(s.Data)))
 	}
 	return withFile(s.Path, func(file *os.File, size int64) error {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -32,7 +33,7 @@ type program struct {
 func thisProgram(cmd *cobra.Command) program {
 	p := program{words: append(strings.Fields(cmd.Parent().CommandPath())[1:], "probe"), source: mainFolder()}
 	p.test, _ = cmd.Flags().GetString("test")
-	if self, err := os.Executable(); err == nil && (p.test != "" || !strings.HasSuffix(desync.ThisBuild().Program, ".test")) {
+	if self, err := os.Executable(); err == nil && (p.test != "" || flag.Lookup("test.run") == nil) {
 		p.command = []string{self}
 	}
 	return p

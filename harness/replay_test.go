@@ -117,7 +117,7 @@ func TestAnUpdateLosesNothing(t *testing.T) {
 	path = record(t)
 	before, calls := read(t, path), int64(0)
 	erratic := simple(1, func(_ *sim.Frame, c *counter) { calls++; c.Sum += calls })
-	runWith(t, erratic, "replay", "--update", path).want(t, 1, "do not repeat themselves")
+	runWith(t, erratic, "replay", "--update", path).want(t, 1, "it is left as it was: a second run of the same inputs differs at frame 1")
 	assert.Equal(t, before, read(t, path))
 }
 

@@ -71,13 +71,16 @@ func (r replayer) replay(ctx context.Context, source logSource) replayResult {
 
 	if result.OK = err == nil; err != nil {
 		result.Error, result.Panic, result.code = err.Error(), crashIn(err), exitUsage
-		_, isFinding := errors.AsType[finding](err)
-		_, isInvariant := errors.AsType[brokenInvariant](err)
-		if isFinding || isInvariant || errors.Is(err, replay.ErrDiverged) || errors.Is(err, errPanic) || errors.Is(err, errInterrupted) {
+		if gameFailed(err) {
 			result.code = exitFailed
 		}
 	}
 	return result
+}
+
+// gameFailed tells a run that went wrong from a file that cannot be used.
+func gameFailed(err error) bool {
+	return errors.As(err, new(finding)) || errors.Is(err, replay.ErrDiverged) || errors.Is(err, errPanic) || errors.Is(err, errInterrupted)
 }
 
 // play returns the log as it should be rewritten, if it should.

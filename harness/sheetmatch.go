@@ -18,13 +18,29 @@ import (
 // maxSheetLogBytes bounds the log of a sheet, which is held in memory.
 const maxSheetLogBytes = 1 << 30
 
-// logFromCSV plays a CSV file as import does without flags, and returns its log.
+// logFromCSV returns the inputs of a CSV file as a log without hashes. It takes no step, so
+// a game that fails on them has yet to do so.
 func logFromCSV(ctx context.Context, games catalogue, path string) ([]byte, error) {
 	match, err := openSheet(path, func(s *Scenario) (*sim.Game, error) { return games.find(s.Game) })
 	if err != nil {
 		return nil, err
 	}
-	return match.record(ctx, replay.Options{Keyframes: replay.NoKeyframes}, func(int) {})
+	if err := match.world.Save(0); err != nil {
+		return nil, err
+	}
+	var log bytes.Buffer
+	writer := replay.NewWriter(&log, match.world, replay.Options{Keyframes: replay.NoKeyframes})
+	writer.Begin(0, match.world.Hash(0), 0)
+	for _, seats := range match.steps {
+		if writer.Record(seats, 0, -1); ctx.Err() != nil {
+			return nil, errInterrupted
+		}
+		if log.Len() > maxSheetLogBytes {
+			return nil, fmt.Errorf("%s: its log outgrows %d bytes", path, maxSheetLogBytes)
+		}
+	}
+	err = writer.Close()
+	return log.Bytes(), err
 }
 
 // A sheetMatch is the match that a CSV file describes, ready to be played once.

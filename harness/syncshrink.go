@@ -12,7 +12,7 @@ import (
 
 const (
 	shrinkTime   = 20 * time.Second
-	shrinkTrials = 100 // for each way of making a log simpler
+	shrinkTrials = 100 // that fail in a row, for each way of making a log simpler
 )
 
 // A logShrinker looks for fewer and plainer inputs on which a sync test fails alike.
@@ -107,6 +107,7 @@ func (s *logShrinker) try(ctx context.Context, steps [][]input.Seat) bool {
 	options.Processes = want.Kind == KindProcess
 	j := job{Game: want.Game, Logs: []logSource{{Data: s.encode(steps)}}, Sync: &options}
 	s.trials++
+	needed := 0
 	for range runs {
 		var a answer
 		if s.program.command == nil {
@@ -117,8 +118,13 @@ func (s *logShrinker) try(ctx context.Context, steps [][]input.Seat) bool {
 		if a.Sync == nil || !a.Sync.failsLike(want) {
 			return false
 		}
+		needed = max(needed, a.Sync.Frames+1)
 	}
-	s.steps, s.best = steps, j.Logs[0].Data
+	// Where the stretches of fresh processes begin depends on the length, so that must stay.
+	if needed < len(steps) && want.Kind != KindProcess {
+		steps = steps[:needed]
+	}
+	s.steps, s.best, s.trials = steps, s.encode(steps), 0
 	return true
 }
 

@@ -7,9 +7,6 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// A brokenInvariant is a failure of the game, as opposed to a fault in a log.
-type brokenInvariant struct{ error }
-
 // The slots of a watched world. A log plays in the first two.
 const (
 	playSlot = 0
@@ -79,7 +76,7 @@ func (w *watchedWorld) Load(slot int) {
 func (w *watchedWorld) check() {
 	if w.broken == nil && !w.foreign {
 		if err := w.Check(); err != nil {
-			w.broken = brokenInvariant{err}
+			w.broken = finding{KindInvariant, err}
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/retick/retick/input/replay"
 	"github.com/retick/retick/session"
+	"github.com/retick/retick/snapshot"
 )
 
 func unrecorded(m *machine) { m.config.Recorder = nil }
@@ -45,8 +46,18 @@ func TestALoadThatFailsLeavesTheMatchAsItWas(t *testing.T) {
 	tb := newTable(t, 1, clean, 0).each(unrecorded).start().run(50)
 	m := tb.machines[0]
 	state := m.game.live
-	require.EqualError(t, m.Load([]byte("junk")), "the saved state does not load: not a mix")
-	late := (&mixer{slots: []mix{{frame: 301}}}).Encode(0)
+	require.EqualError(t, m.Load([]byte("junk")), "the saved state does not load: not a retick save")
+	save := func(change func(*snapshot.Save)) []byte {
+		s := snapshot.Save{Manifest: m.game.manifest, State: (&mixer{slots: []mix{{frame: 301}}}).Encode(0)}
+		change(&s)
+		data, err := s.Encode()
+		require.NoError(t, err)
+		return data
+	}
+	require.ErrorContains(t, m.Load(save(func(s *snapshot.Save) { s.State = nil })), "not a mix")
+	require.ErrorContains(t, m.Load(save(func(s *snapshot.Save) { s.Manifest.Version = 0 })), "the game version is 1 here and 0 in the save")
+	require.ErrorContains(t, m.Load(save(func(s *snapshot.Save) { s.Manifest.Assets = []snapshot.Asset{{Name: "level"}} })), "asset level")
+	late := save(func(s *snapshot.Save) { s.Manifest.Seed++ })
 	require.EqualError(t, m.Load(late), "the first frame, 301, is not from 0 to the last, 300")
 	require.Equal(t, state, m.game.live)
 	require.Equal(t, 51, tb.run(1).machines[0].game.live.frame)

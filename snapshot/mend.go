@@ -2,114 +2,134 @@ package snapshot
 
 import (
 	"bytes"
+	"cmp"
 	"iter"
 	"math/bits"
 	"slices"
 )
 
 const (
-	mendBudget = 1 << 30 // in bytes hashed
-	trialCost  = 256     // what a trial counts for, beside its block
+	mendBudget = 1 << 28 // in bytes hashed
+	trialCost  = 512     // what a trial counts for, beside its block
 	mendReach  = 256     // how far a number is moved each way
 )
 
-// Mend looks for one field which, with another value, would give the image a hash. It
-// tries each field's value in an earlier state, unless that is nil, and those near its
-// own. A match of 64 bits leaves no doubt, so this can show a state of which only the
-// hash is known. The difference has the image's value first. The search is bounded.
-func (im *Image) Mend(hash uint64, earlier *Image) (Difference, bool) {
+// Mend looks for one field, or two in different blocks, which with other values would give
+// the image a hash. It tries each field's value in an earlier state, unless that is nil,
+// and those near its own. A match of 64 bits leaves no doubt, so this can show a state of
+// which only the hash is known. It returns that state, or nil. The search is bounded.
+func (im *Image) Mend(hash uint64, earlier *Image) *Image {
 	if earlier != nil && compareSchemas(im.schema, earlier.schema, "") != nil {
 		earlier = nil
 	}
-	m := mender{im: im, earlier: earlier, missing: hash - im.Hash(), budget: mendBudget}
-	// What has just changed is likelier to be at fault.
-	for _, changed := range []bool{true, false} {
-		for c, heading := range im.schema {
-			for _, b := range im.columns[c] {
-				if heading.Role == RoleCosmetic || m.missing == 0 || m.budget < 0 {
-					break
-				}
-				if d, found := m.tryBlock(c, b, changed); found {
-					return d, true
+	missing, budget := hash-im.Hash(), mendBudget
+	tried := map[uint64]patch{} // by what each adds to the hash
+	for p, change := range im.patches(earlier, &budget) {
+		if change == missing {
+			return im.patched(p)
+		}
+		if other, ok := tried[missing-change]; ok && (other.column != p.column || other.block != p.block) {
+			return im.patched(p, other)
+		}
+		if tried[change] = p; budget < 0 {
+			break
+		}
+	}
+	return nil
+}
+
+// A patch is other bytes for a part of one row.
+type patch struct {
+	column, block, row, offset int32
+	data                       string
+}
+
+func (im *Image) patched(patches ...patch) *Image {
+	out := &Image{schema: im.schema, encoded: im.encoded, columns: slices.Clone(im.columns)}
+	for _, p := range patches {
+		out.columns[p.column] = slices.Clone(out.columns[p.column])
+		b := &out.columns[p.column][p.block]
+		b.rows = bytes.Clone(b.rows)
+		row, _ := b.row(int(p.row))
+		copy(row[p.offset:], p.data)
+	}
+	return out
+}
+
+// patches yields likely ones, each with what it would add to the hash. It begins with the
+// rows that have changed since the earlier state, and takes its work from a budget.
+func (im *Image) patches(earlier *Image, budget *int) iter.Seq2[patch, uint64] {
+	return func(yield func(patch, uint64) bool) {
+		for _, changed := range []bool{true, false} {
+			for c, heading := range im.schema {
+				for n := 0; n < len(im.columns[c]) && heading.Role != RoleCosmetic; n++ {
+					if !im.patchBlock(c, n, earlier, changed, budget, yield) {
+						return
+					}
 				}
 			}
 		}
 	}
-	return Difference{}, false
 }
 
-type mender struct {
-	im, earlier *Image
-	missing     uint64 // from the image's hash
-	budget      int
-}
-
-func (m *mender) tryBlock(column int, b block, changed bool) (Difference, bool) {
-	heading := m.im.schema[column]
+func (im *Image) patchBlock(column, n int, earlier *Image, changed bool, budget *int, yield func(patch, uint64) bool) bool {
+	heading, b := im.schema[column], im.columns[column][n]
 	size, tag := heading.Type.Size(), columnTag(heading.Name)
 	rows := make([]byte, bits.Len64(b.mask)*size)
 	for i, row := range b.each() {
 		copy(rows[i*size:], row)
 	}
-	want := blockTerm(tag, b.number, b.mask, rows) + m.missing
-	matches := func() bool {
-		m.budget -= len(rows) + trialCost
-		return blockTerm(tag, b.number, b.mask, rows) == want
-	}
-
+	term, old := blockTerm(tag, b.number, b.mask, rows), cmp.Or(earlier, im).block(column, b.number)
 	for i, row := range b.each() {
-		was := make([]byte, size)
-		if m.earlier != nil {
-			old, _ := m.earlier.block(column, b.number).row(i)
-			copy(was, old)
-		}
+		was, _ := old.row(i)
 		if bytes.Equal(row, was) == changed {
 			continue
 		}
-		trial := Value{heading.Type, rows[i*size:][:size]}
-		if m.tryRow(trial, was, matches) {
-			index := b.number*BlockRows + i
-			for d := range heading.Diff(index, m.im.owner(heading, index), row, trial.Data) {
-				return d, true
+		for offset, data := range alternatives(Value{heading.Type, row}, was) {
+			part := rows[i*size+offset:][:len(data)]
+			copy(part, data)
+			change := blockTerm(tag, b.number, b.mask, rows) - term
+			copy(part, row[offset:])
+			if *budget -= len(rows) + trialCost; change != 0 && !yield(patch{int32(column), int32(n), int32(i), int32(offset), string(data)}, change) {
+				return false
 			}
 		}
 	}
-	return Difference{}, false
+	return true
 }
 
-// tryRow leaves in row the value that matches, or else its own.
-func (m *mender) tryRow(row Value, was []byte, matches func() bool) bool {
-	own := slices.Clone(row.Data)
-	if copy(row.Data, was); matches() {
-		return true
-	}
-	copy(row.Data, own)
-	for _, leaf := range row.Leaves() {
-		old := was[:len(leaf.Data)]
-		if was = was[len(leaf.Data):]; leaf.Type.Kind == Text {
-			continue
-		}
-		if m.budget < 0 {
-			return false
-		}
-		value := getUint(leaf.Data)
-		for other := range valuesNear(leaf.Type.Kind, value, getUint(old)) {
-			if putUint(leaf.Data, other); matches() {
-				return true
+// alternatives yields other bytes for parts of a row, each with its offset. was may be nil.
+func alternatives(row Value, was []byte) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		more, offset, other := was == nil || yield(0, was), 0, make([]byte, 8)
+		for _, leaf := range row.Leaves() {
+			kind, width := leaf.Type.Kind, len(leaf.Data)
+			if more = more && (was == nil || yield(offset, was[offset:][:width])); !more {
+				return
 			}
+			if kind != Text && kind != Length && width > 0 {
+				for value := range valuesNear(kind, getUint(leaf.Data)) {
+					if putUint(other[:width], value); !yield(offset, other[:width]) {
+						return
+					}
+				}
+			}
+			offset += width
 		}
-		putUint(leaf.Data, value)
 	}
-	return false
 }
 
-func valuesNear(kind Kind, value, old uint64) iter.Seq[uint64] {
+func valuesNear(kind Kind, value uint64) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
-		more := yield(old)
+		if kind == Bool {
+			yield(value ^ 1)
+			return
+		}
+		more := yield(0)
 		for bit := 0; more && bit < 8*kind.width(); bit++ {
 			more = yield(value ^ 1<<bit)
 		}
-		for step := uint64(1); more && step <= mendReach && kind != Bool; step++ {
+		for step := uint64(1); more && step <= mendReach; step++ {
 			more = yield(value+step) && yield(value-step)
 			if quarters := step << 30; more && kind == Fixed {
 				more = yield(value+quarters) && yield(value-quarters)

@@ -72,6 +72,7 @@ func (p *Place) clean() {
 	if p != nil {
 		clean(&p.System, &p.Entity, &p.Component, &p.Field, &p.Explanation)
 		cleanAll(p.Values, p.Sides, p.Candidates)
+		p.Stray.clean()
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/retick/retick/sim"
@@ -15,8 +14,11 @@ import (
 type inquiry struct {
 	*Report
 	Place
-	a, b *Account
+	a, b        *Account
+	differences []snapshot.Difference // between their states; the first few thousand
 }
+
+const maxDifferences = 1 << 14
 
 // Diagnose sets Place, from the two accounts that differ and have the most to show. It
 // names a system only if the traces of both runs show it. If game is not nil, a step
@@ -62,25 +64,29 @@ func (r *Report) opponents() (a, b *Account) {
 	return a, b
 }
 
-// compareStates finds the first field that differs, by the hash alone if it must.
+// compareStates finds the fields that differ, by the hash alone if it must.
 func (q *inquiry) compareStates() {
-	switch a, b := q.a.image(), q.b.image(); {
-	case a != nil && b != nil:
-		if differences, err := snapshot.Diff(a, b); err == nil {
-			for d := range differences {
-				q.locate(d)
-				break
-			}
+	a, b := q.a.image(), q.b.image()
+	switch {
+	case a == nil && b != nil:
+		a = b.Mend(uint64(q.a.Hash), imageOf(q.Before))
+	case a != nil && b == nil:
+		b = a.Mend(uint64(q.b.Hash), imageOf(q.Before))
+	}
+	if a == nil || b == nil {
+		return
+	}
+	differences, err := snapshot.Diff(a, b)
+	if err != nil {
+		return
+	}
+	for d := range differences {
+		if q.differences = append(q.differences, d); len(q.differences) == maxDifferences {
+			break
 		}
-	case a != nil:
-		if d, found := a.Mend(uint64(q.b.Hash), imageOf(q.Before)); found {
-			q.locate(d)
-		}
-	case b != nil:
-		if d, found := b.Mend(uint64(q.a.Hash), imageOf(q.Before)); found {
-			d.A, d.B = d.B, d.A
-			q.locate(d)
-		}
+	}
+	if len(q.differences) > 0 {
+		q.locate(q.differences[0])
 	}
 }
 
@@ -101,7 +107,7 @@ func (q *inquiry) compareSteps() {
 	}
 
 	if stray := cmp.Or(q.a.Stray, q.b.Stray); stray != nil && stray.Component == q.Component {
-		q.System, q.Explanation = stray.System, fmt.Sprintf("%s That first happened at frame %d.", stray.Explanation, stray.Frame)
+		q.System, q.Stray, q.Explanation = stray.System, stray, "No system differs in this step, but a stray write came before it."
 		return
 	}
 	q.Explanation = "Every system did the same on both sides, so none of them made the difference. " +
@@ -162,7 +168,7 @@ func (q *inquiry) blame(step, system int, d dispute) {
 		q.System, q.Explanation = name, explainStray(name)
 	case stray != nil:
 		q.Candidates = slices.Compact(slices.DeleteFunc([]string{stray.System, name}, func(s string) bool { return s == "" }))
-		q.Explanation = fmt.Sprintf("The runs first differ in what %s wrote, but the cause may be an earlier write, at %v. %s", name, stray, stray.Explanation)
+		q.Stray, q.Explanation = stray, fmt.Sprintf("The runs first differ in what %s wrote, but it may only have read a stray write, which no rollback takes back.", name)
 	case d.differedBefore:
 		q.Explanation = fmt.Sprintf("The row already differed when %s got it, and no system of this step had made it so.", name)
 	default:
@@ -170,47 +176,4 @@ func (q *inquiry) blame(step, system int, d dispute) {
 		q.Explanation = fmt.Sprintf("From the same state and inputs, %s gave different results. So it depends on something else. The values are those that it left.", name)
 	}
 	q.Frame = step + 1
-}
-
-func (q *inquiry) nameCandidates(game *sim.Game) {
-	author := &q.Accounts[q.Author]
-	witnesses := []*Account{q.a, q.b}
-	if !q.a.watched() && !q.b.watched() && game != nil {
-		witnesses = append(witnesses, q.rerun(game, author))
-	}
-	for _, a := range witnesses {
-		for _, step := range a.Steps {
-			for _, e := range step.Edits {
-				if e.Column == q.Component && e.System != sim.Outside && !slices.Contains(q.Candidates, a.Systems[e.System]) {
-					q.Candidates = append(q.Candidates, a.Systems[e.System])
-				}
-			}
-		}
-	}
-	q.Explanation = "No system can be shown without a trace of both runs. "
-	if len(q.Candidates) > 0 {
-		q.Explanation += fmt.Sprintf("The candidates are those seen to change %s in that step.", q.Component)
-		return
-	}
-	q.Candidates, q.Explanation = author.Systems, q.Explanation+"Any could have made the difference."
-}
-
-// rerun takes an account's steps again, traced, in a world of its own. It returns an
-// empty account if it cannot.
-func (q *inquiry) rerun(game *sim.Game, of *Account) (again *Account) {
-	again = new(Account)
-	defer func() { _ = recover() }() // a game that has desynced may do anything
-	world, err := sim.NewWorld(game, sim.ConfigOf(q.Manifest))
-	if err != nil || len(of.Steps) == 0 || of.Steps[0].Seats == nil || world.Decode(0, q.Before) != nil {
-		return again
-	}
-	world.Load(0)
-	world.Trace(sim.TraceOptions{Budget: math.MaxInt})
-	for _, step := range of.Steps {
-		world.Advance(step.Seats)
-	}
-	if world.Save(0) == nil {
-		*again = AccountOf("", world, of.Steps[0].Frame, of.Frame, 0)
-	}
-	return again
 }

@@ -24,6 +24,8 @@ type Place struct {
 	Candidates []string `json:"candidates"`
 	// Explanation says in a sentence what the evidence shows.
 	Explanation string `json:"explanation"`
+	// Stray is a write that went round the engine, and may be the cause.
+	Stray *Place `json:"stray"`
 }
 
 // PlaceOf returns the place of a difference in the state of a frame.
@@ -82,6 +84,10 @@ func (p Place) Describe() string {
 		line("value", value)
 	}
 	line("evidence", p.Explanation)
+	if p.Stray != nil {
+		line("stray", p.Stray.String())
+		line("evidence", p.Stray.Explanation)
+	}
 	return text.String()
 }
 
@@ -103,7 +109,8 @@ func (p Place) MarshalJSON() ([]byte, error) {
 		Sides       []string `json:"sides"`
 		Candidates  []string `json:"candidates"`
 		Explanation *string  `json:"explanation"`
-	}{p.Frame, orNull(p.System), orNull(p.Entity), orNull(p.Component), orNull(p.Field), p.Values, p.Sides, p.Candidates, orNull(p.Explanation)})
+		Stray       *Place   `json:"stray,omitempty"`
+	}{p.Frame, orNull(p.System), orNull(p.Entity), orNull(p.Component), orNull(p.Field), p.Values, p.Sides, p.Candidates, orNull(p.Explanation), p.Stray})
 }
 
 // A Hash is that of a state. As text it is 16 hexadecimal digits.

@@ -16,8 +16,8 @@ var (
 
 func weigh(f *sim.Frame) {
 	if f.Frame() >= dawn {
-		share := 1 / float64(f.Frame())
-		fusedPen.farm.Mut(f).Price = int64((share*float64(f.Frame()) - 1) * 1e30)
+		share, tare := 1/float64(f.Frame()), float64(max(-f.Frame(), -1))
+		fusedPen.farm.Mut(f).Price = int64((share*float64(f.Frame()) + tare) * 1e30)
 	}
 }
 
