@@ -41,12 +41,12 @@ func localPath(v ssa.Value) (*ssa.Alloc, string) {
 	return nil, ""
 }
 
-// storesTo returns the stores through an address that touch a path, and whether there can
-// be no others.
+// storesTo returns the stores through an address that touch a path, and whether that is
+// all. A function that is given the address is trusted not to put back what was replaced.
 func storesTo(address ssa.Value, path string) (stores []*ssa.Store, complete bool) {
 	for _, in := range *address.Referrers() {
 		switch in := in.(type) {
-		case *ssa.UnOp:
+		case *ssa.UnOp, *ssa.Call:
 		case *ssa.Store:
 			if in.Addr != address {
 				return nil, false

@@ -111,7 +111,8 @@ func (l *lowering) all(values ...ssa.Value) []register {
 }
 
 func (l *lowering) define(v ssa.Value, op op, name string, args ...register) {
-	l.emit(instruction{Op: op, Dst: l.register(v), Shape: shapeOf(v.Type()), Name: name, Args: args, Harmless: op == opLoad && onlyLogged(v)})
+	harmless := op == opLoad && (isHandle(typeName(v.Type())) || onlyLogged(v))
+	l.emit(instruction{Op: op, Dst: l.register(v), Shape: shapeOf(v.Type()), Name: name, Args: args, Harmless: harmless})
 }
 
 // defineFirst defines v, or the first of its two values if it has an "ok".

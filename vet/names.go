@@ -3,6 +3,7 @@ package vet
 import (
 	"go/types"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -97,71 +98,12 @@ func label(fn *ssa.Function) string {
 	return label(fn.Parent()) + ".func" + fn.Name()[strings.LastIndex(fn.Name(), "$")+1:]
 }
 
-func shapeOf(t types.Type) shape {
-	switch typeName(t) {
-	case engine + "sim.Frame":
-		return frameShape
-	case engine + "sim.View", engine + "sim.World", engine + "sim.Bot":
-		return viewShape
-	}
-	switch t := t.Underlying().(type) {
-	case *types.Basic:
-		return plain
-	case *types.Pointer, *types.Slice:
-		return reference
-	case *types.Signature:
-		return callable
-	case *types.Array:
-		if shapeOf(t.Elem()) != plain {
-			return compound
-		}
-		return plain
-	case *types.Struct:
-		for field := range t.Fields() {
-			if shapeOf(field.Type()) != plain {
-				return compound
-			}
-		}
-		return plain
-	}
-	return compound
-}
-
-func isBasic(t types.Type, info types.BasicInfo) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&info != 0
-}
-
-// underlying is Underlying, but for a type parameter it is that of the first type allowed.
-func underlying(t types.Type) types.Type {
-	switch u := t.Underlying().(type) {
-	case *types.Union:
-		return underlying(u.Term(0).Type())
-	case *types.Interface:
-		for embedded := range u.EmbeddedTypes() {
-			if first := underlying(embedded); !types.IsInterface(first) {
-				return first
-			}
-		}
-	}
-	return t.Underlying()
-}
-
-func isMap(t types.Type) bool {
-	_, ok := underlying(t).(*types.Map)
-	return ok
-}
-
-func isTypeParam(t types.Type) bool {
-	_, ok := types.Unalias(t).(*types.TypeParam)
-	return ok
+// isHandle reports whether a name is that of one of the engine's handles, or of its method.
+func isHandle(name string) bool {
+	member, ours := strings.CutPrefix(name, engine)
+	return ours && (strings.Contains(member, "Handle") || hasPrefix(member, "sim.Query", "sim.membership", "sim/physics.Space", "sim/anim.Library"))
 }
 
 func hasPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

@@ -65,7 +65,7 @@ func (l *lowering) hazardOf(in ssa.Instruction) (Hazard, string) {
 	return "", ""
 }
 
-func isFloat(t types.Type) bool { return isBasic(underlying(t), types.IsFloat|types.IsComplex) }
+func isFloat(t types.Type) bool { return isBasic(t, types.IsFloat|types.IsComplex) }
 
 // mayFuse reports whether a product can reach an addition. Inlining lets it do so through
 // calls, results and local structs.
@@ -82,7 +82,7 @@ func mayFuse(product *ssa.BinOp) bool {
 }
 
 func conversionHazard(in ssa.Value, from ssa.Value) (Hazard, string) {
-	if isFloat(from.Type()) && isBasic(underlying(in.Type()), types.IsInteger) {
+	if isFloat(from.Type()) && isBasic(in.Type(), types.IsInteger) {
 		return float, "converts a float to an integer, which platforms do differently when it is out of range"
 	}
 	if isWord(in.Type()) && mayNotFit(from, in.(ssa.Instruction)) {

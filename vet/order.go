@@ -17,6 +17,7 @@ type mapLoop struct {
 	loop    *ast.RangeStmt
 	inputs  []ast.Expr        // all that it reads
 	totals  []ast.Expr        // what outlasts a round, and so must not be read by another
+	keyed   []ast.Expr        // the maps of which each round changes, and may read, its own entry
 	changes map[string]string // the one way in which each total changes
 	exit    string            // the one way in which it ends early
 	others  bool              // it does more than set flags
@@ -33,7 +34,7 @@ func (s *source) isOrderFree(at inspector.Cursor) bool {
 		return false
 	}
 	return !slices.ContainsFunc(l.inputs, func(input ast.Expr) bool {
-		return !l.isPure(input) || slices.ContainsFunc(l.totals, func(total ast.Expr) bool { return mentions(input, total) })
+		return !l.isPure(input) || l.readsOtherEntries(input) || slices.ContainsFunc(l.totals, func(total ast.Expr) bool { return mentions(input, total) })
 	})
 }
 
@@ -66,7 +67,7 @@ func (l *mapLoop) allows(statement ast.Stmt) bool {
 		return l.accumulates(s.X, "+")
 	case *ast.ExprStmt:
 		call, name := l.callOf(s.X)
-		return name == "delete" && l.isKey(call.Args[1]) && l.writesOwnEntry()
+		return name == "delete" && l.isKey(call.Args[1]) && l.writesOwnEntry(call.Args[0])
 	case *ast.AssignStmt:
 		if s.Tok == token.DEFINE {
 			l.inputs = append(l.inputs, s.Rhs...)
@@ -84,9 +85,12 @@ func (l *mapLoop) exits(way string) bool {
 }
 
 func (l *mapLoop) assigns(to ast.Expr, operator token.Token, from ast.Expr) bool {
-	if entry, ok := to.(*ast.IndexExpr); ok && (l.isKey(entry.Index) || l.isInverse(entry.Index)) || l.isLocal(to) {
-		l.inputs = append(l.inputs, from)
-		return l.writesOwnEntry()
+	if entry, ok := to.(*ast.IndexExpr); ok && (l.isKey(entry.Index) || operator == token.ASSIGN && l.isInverse(entry.Index) && !mentions(from, to)) {
+		return l.writesOwnEntry(entry.X, from)
+	}
+	if l.isLocal(to) {
+		l.inputs, l.others = append(l.inputs, from), true
+		return true
 	}
 	switch operator {
 	case token.ADD_ASSIGN, token.SUB_ASSIGN:
@@ -133,9 +137,21 @@ func (l *mapLoop) keepsExtreme(s *ast.IfStmt) bool {
 		l.accumulates(test.Y, test.Op.String(), test.X)
 }
 
-func (l *mapLoop) writesOwnEntry() bool {
-	l.others = true
+func (l *mapLoop) writesOwnEntry(of ast.Expr, inputs ...ast.Expr) bool {
+	l.keyed, l.inputs, l.others = append(l.keyed, of), append(l.inputs, inputs...), true
 	return true
+}
+
+func (l *mapLoop) readsOtherEntries(input ast.Expr) (found bool) {
+	ast.Inspect(input, func(node ast.Node) bool {
+		if entry, ok := node.(*ast.IndexExpr); ok && l.isKey(entry.Index) {
+			return false
+		}
+		e, ok := node.(ast.Expr)
+		found = found || ok && slices.ContainsFunc(l.keyed, func(m ast.Expr) bool { return spelledAlike(m, e) })
+		return true
+	})
+	return found
 }
 
 func (l *mapLoop) accumulates(total ast.Expr, way string, inputs ...ast.Expr) bool {
@@ -205,8 +221,4 @@ func (l *mapLoop) isPure(e ast.Expr) bool {
 		}
 	}
 	return true
-}
-
-func isHandle(method string) bool {
-	return hasPrefix(method, engine+"sim.membership.", engine+"sim/physics.Space.") || hasPrefix(method, engine) && strings.Contains(method, "Handle.")
 }

@@ -66,8 +66,11 @@ func (s suspect) report(routes map[*frame]route) report {
 	at := s.at
 	for f := s.frame; f != nil; f, at = routes[f].from, routes[f].at {
 		r.places = append(r.places, at)
-		// The body of a loop over an iterator is a function, with the label of the one around it.
-		if f.fn.Label != "" && (len(r.Chain) == 0 || r.Chain[len(r.Chain)-1].Function != f.fn.Label) {
+		// The body of a loop over an iterator is a function, with the label of the one around
+		// it. The way from the one to the other is left out.
+		if i := slices.IndexFunc(r.Chain, func(c Call) bool { return c.Function == f.fn.Label }); i >= 0 {
+			r.Chain = r.Chain[:i+1]
+		} else if f.fn.Label != "" {
 			r.Chain = append(r.Chain, Call{f.fn.Label, at})
 		}
 	}

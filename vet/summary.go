@@ -75,7 +75,7 @@ type instruction struct {
 	Name, Text string
 	At         Position
 	Methods    []method // of a box
-	Harmless   bool     // its result is only logged, or its order cannot show
+	Harmless   bool     // its result is a handle or only logged, or its order cannot show
 	Detached   bool     // it is a go statement
 }
 
