@@ -39,9 +39,9 @@ func (o *object) method(name string) string {
 }
 
 func (s step) invoke(receiver []ref, args [][]ref) (results []ref) {
-	unknown := filter(receiver, func(r ref) bool { return r.to.kind != box || len(r.to.origin.Methods) == 0 })
-	if len(unknown) > 0 || len(receiver) == 0 {
-		results = s.assume(s.in.Name, append([][]ref{unknown}, args...))
+	others := filter(receiver, func(r ref) bool { return r.to.kind != box || len(r.to.origin.Methods) == 0 })
+	if len(others) > 0 || len(receiver) == 0 {
+		results = s.assume(s.in.Name, append([][]ref{others}, args...))
 	}
 	for _, r := range targets(receiver) {
 		if name := r.to.method(s.in.Text); name != "" {
@@ -62,7 +62,7 @@ func (s step) callValue(fn []ref, args [][]ref) []ref {
 		if r.to.kind == closure {
 			r.to.called = true
 			results = append(results, s.callNamed(r.to.name, nil, r.to, args)...)
-		} else if len(args) == 1 { // an iterator, whose content is what it yields
+		} else if r.to.kind != unknown && len(args) == 1 { // an iterator, whose content is what it yields
 			items := s.f.content(r.to)
 			s.callClosures(args[0], append(taints(fn), items...))
 		}

@@ -13,19 +13,14 @@ type holder struct {
 // holders finds the holder of all the memory that has one.
 func (p *program) holders() map[*object]holder {
 	held := map[*object]holder{}
-	var hold func(o *object, h holder)
+	var hold, holdContent func(o *object, h holder)
 	hold = func(o *object, h holder) {
-		if _, done := held[o]; done || o.kind != memory && o.kind != opaque && o.kind != box {
-			return
-		}
-		if o.frame != nil && (!h.cache || o.frame.phase == simulating) {
-			held[o] = h
-			for _, r := range o.content.refs {
-				hold(r.to, h)
-			}
+		// What a closure captures has a better name, and a cache holds only what it made.
+		if _, done := held[o]; !done && o.frame != nil && o.kind != closure && o.kind != taint && (!h.cache || o.frame.phase == simulating) {
+			holdContent(o, h)
 		}
 	}
-	holdContent := func(o *object, h holder) {
+	holdContent = func(o *object, h holder) {
 		held[o] = h
 		for _, r := range o.content.refs {
 			hold(r.to, h)
@@ -49,7 +44,7 @@ func (p *program) holders() map[*object]holder {
 		for _, r := range c.content.refs {
 			h := holder{hazard: captured, name: "the captured variable " + r.to.name, at: r.to.at}
 			if strings.HasSuffix(c.name, "$wrapper") {
-				h.name = receiverOfASystem
+				h.name = "a field of the system's receiver"
 			}
 			if c.once {
 				h.hazard = ""
@@ -64,8 +59,6 @@ func (p *program) holders() map[*object]holder {
 	}
 	return held
 }
-
-const receiverOfASystem = "a field of the system's receiver"
 
 // fleeting returns what a value holds that lasts only as long as a system, or "".
 func fleeting(refs []ref, depth int) string {

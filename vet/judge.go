@@ -12,9 +12,10 @@ type suspect struct {
 	message string
 	frame   *frame
 	at      Position
-	key     string     // is the same for all that are one hazard
+	key     string     // is the same for all that are one hazard; empty if its place says that
 	source  []Position // where it was committed, if before the simulation, and the calls to there
 	also    []Position // other places that have a part in it
+	misused *object    // what it writes, if the fault is with whoever handed that over
 }
 
 // A write is a change to memory, outside the initialisation of packages.
@@ -26,13 +27,13 @@ type write struct {
 
 type judge struct {
 	*program
-	held     map[*object]holder
 	written  map[*object][]write
 	suspects []suspect
 }
 
 func (p *program) suspects() []suspect {
-	j := &judge{program: p, held: p.holders(), written: map[*object][]write{}}
+	p.held = p.holders()
+	j := &judge{program: p, written: map[*object][]write{}}
 	for _, f := range p.order {
 		for _, e := range f.effects {
 			if e.kind == writes && f.phase != initialising {
@@ -53,11 +54,7 @@ func (p *program) suspects() []suspect {
 			case writes:
 				j.write(&s, e)
 			}
-			if s.key == "" {
-				s.key = e.at.String()
-			}
 			if s.hazard != "" && !p.waives(s.hazard, s.also...) {
-				s.key += " " + string(s.hazard)
 				j.suspects = append(j.suspects, s)
 			}
 		}
@@ -82,6 +79,9 @@ func (j *judge) write(s *suspect, e effect) {
 		s.hazard, s.message = h.hazard, fmt.Sprintf("writes %s, which no rollback restores", h.name)
 		s.also = []Position{h.at}
 	}
+	if s.hazard == readOnly || s.hazard == global {
+		s.misused = e.target.to
+	}
 }
 
 // read blames a read of memory that code outside the simulation changes. If the simulation
@@ -100,7 +100,7 @@ func (j *judge) read(s *suspect, target ref) {
 		}
 		trail := w.frame.trail(w.at)
 		if s.hazard == "" && w.frame.phase == outside && overlap(w.part, target.part) && (!madeLate || w.frame.hasWorld()) && !j.waives(h.hazard, trail...) {
-			s.hazard, s.also, s.key = h.hazard, append(trail, h.at), h.at.String()+target.part
+			s.hazard, s.also, s.key = h.hazard, slices.Concat(trail, []Position{h.at}), h.at.String()+target.part
 			s.message = fmt.Sprintf("reads %s, which is changed outside the simulation at %s", h.name, brief(w.at))
 		}
 	}

@@ -67,7 +67,7 @@ func (l *mapLoop) allows(statement ast.Stmt) bool {
 		return l.accumulates(s.X, "+")
 	case *ast.ExprStmt:
 		call, name := l.callOf(s.X)
-		return name == "delete" && l.isKey(call.Args[1]) && l.writesOwnEntry(call.Args[0])
+		return name == "delete" && len(call.Args) == 2 && l.isKey(call.Args[1]) && l.writesOwnEntry(call.Args[0])
 	case *ast.AssignStmt:
 		if s.Tok == token.DEFINE {
 			l.inputs = append(l.inputs, s.Rhs...)

@@ -27,6 +27,7 @@ type program struct {
 	globals map[string]*object
 	objects []*object // as they were made
 	handled map[handleKey]*object
+	held    map[*object]holder // once all has settled
 
 	theFrame, theState, theLent, theAsset, states *object
 }
@@ -160,9 +161,9 @@ func (p *program) enter(fn *function, when phase, c *object, origin Position) *f
 			if param == frameShape {
 				f.registers[firstParam+register(i)].add(ref{to: p.theFrame})
 			} else if param != plain && f.phase == outside {
-				unknown := p.newObject(opaque, f, nil)
-				unknown.content.add(ref{to: unknown})
-				f.registers[firstParam+register(i)].add(ref{to: unknown})
+				given := p.newObject(unknown, f, nil)
+				given.content.add(ref{to: given})
+				f.registers[firstParam+register(i)].add(ref{to: given})
 			}
 		}
 	}

@@ -34,8 +34,8 @@ func (p *program) reports() (reports []report) {
 	})
 	seen := map[string]bool{}
 	for _, s := range suspects {
-		if !seen[s.key] {
-			seen[s.key], reports = true, append(reports, s.report(routes[s.hazard]))
+		if r := p.report(s, routes[s.hazard]); !seen[r.key] {
+			seen[r.key], reports = true, append(reports, r)
 		}
 	}
 	return reports
@@ -61,11 +61,13 @@ func (p *program) routes(hazard Hazard) map[*frame]route {
 	return routes
 }
 
-func (s suspect) report(routes map[*frame]route) report {
+func (p *program) report(s suspect, routes map[*frame]route) report {
 	r := report{Finding{Hazard: s.hazard, Message: s.message, Remedy: remedies[s.hazard]}, s.key, slices.Clone(s.source)}
-	at := s.at
+	at, innocent := s.at, s.misused != nil
 	for f := s.frame; f != nil; f, at = routes[f].from, routes[f].at {
-		r.places = append(r.places, at)
+		if innocent = innocent && routes[f].from != nil && p.wasHanded(f, s.misused); !innocent {
+			r.places = append(r.places, at)
+		}
 		// The body of a loop over an iterator is a function, with the label of the one around
 		// it. The way from the one to the other is left out.
 		if i := slices.IndexFunc(r.Chain, func(c Call) bool { return c.Function == f.fn.Label }); i >= 0 {
@@ -76,7 +78,20 @@ func (s suspect) report(routes map[*frame]route) report {
 	}
 	slices.Reverse(r.Chain)
 	r.places = slices.DeleteFunc(slices.Concat(r.places, []Position{at}, s.also), func(at Position) bool { return at.File == "" })
+	if r.key == "" && len(r.places) > 0 {
+		r.key = r.places[0].String()
+	}
+	r.key += " " + string(s.hazard)
 	return r
+}
+
+// wasHanded reports whether a named function got some memory, or what holds it, as an
+// argument. Then it is right to write there, and wrong to call it so.
+func (p *program) wasHanded(f *frame, o *object) bool {
+	h, isHeld := p.held[o]
+	return !f.fn.Literal && slices.ContainsFunc(f.registers[firstParam:][:len(f.fn.Params)], func(v value) bool {
+		return slices.ContainsFunc(v.refs, func(r ref) bool { return r.to == o || isHeld && p.held[r.to] == h })
+	})
 }
 
 // place puts each report at its best place in some files, or else at its best anywhere. It

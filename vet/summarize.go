@@ -51,8 +51,8 @@ func summarize(fset *token.FileSet, files []*ast.File, pkg *types.Package, info 
 			}
 		}
 	}
-	for i := 0; i < len(s.queue); i++ { // lowering adds closures and wrappers
-		sum.Functions = append(sum.Functions, s.lower(s.queue[i]))
+	for len(sum.Functions) < len(s.queue) { // lowering adds closures and wrappers
+		sum.Functions = append(sum.Functions, s.lower(s.queue[len(sum.Functions)]))
 	}
 	return sum, mistakes
 }

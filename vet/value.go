@@ -13,6 +13,7 @@ const (
 	box                     // an interface's content
 	closure                 // a function, whose content is what it captures
 	opaque                  // returned by code that is not followed
+	unknown                 // given to a function that no followed code calls, and all that it leads to
 	taint                   // not memory, but a mark on values that a hazard decided
 	frameMemory             // the Frame
 	state                   // components and the like, for writing

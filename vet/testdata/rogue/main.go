@@ -58,6 +58,9 @@ func newGame(difficulty int16) (*game, *sim.Game) {
 	return g, &sim.Game{Rules: g.rules, Start: g.start, Systems: []sim.System{g.think, when(2, g.decay), g.space.Step}}
 }
 
+// Systems is for a caller that is not here, so nothing is known of g.
+func (g *game) Systems() []sim.System { return []sim.System{g.think} }
+
 func when(period int, system sim.System) sim.System {
 	return func(f *sim.Frame) {
 		if f.Frame()%period == 0 {

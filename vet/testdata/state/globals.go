@@ -23,9 +23,7 @@ var (
 	hard    bool
 )
 
-func bump(n *int) {
-	*n++ // want global
-}
+func bump(n *int) { *n++ }
 
 func writeGlobals(f *sim.Frame) {
 	count++                        // want global
@@ -33,8 +31,8 @@ func writeGlobals(f *sim.Frame) {
 	clear(seen)                    // want global
 	buffer = append(buffer[:0], 1) // want global
 	alias := table[2:]
-	alias[0] = 1 // want global
-	bump(&table[0])
+	alias[0] = 1       // want global
+	bump(&table[0])    // want global
 	dice.Intn(6)       // want global
 	ownDice.IntN(6)    // want global
 	once.Do(func() {}) // want sync

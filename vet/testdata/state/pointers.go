@@ -39,7 +39,8 @@ func remembering() sim.System {
 }
 
 func (p *position) reset() {
-	p.X = 0 // want read-only
+	p.X = 0
+	p.Seen.Clear()
 }
 
 func writeThroughRead(f *sim.Frame) {
@@ -48,7 +49,7 @@ func writeThroughRead(f *sim.Frame) {
 		row.A.X += row.B.X        // want read-only
 		row.A.Seen.Append(1)      // want read-only
 		row.A.Seen.Items()[0] = 1 // want read-only
-		row.A.reset()
+		row.A.reset()             // want read-only
 	}
 	for run := range moving.Runs(f) {
 		run.B[0].X++
