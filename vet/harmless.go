@@ -11,7 +11,7 @@ import (
 // findHarmless marks the loops over maps whose order cannot show, the sorts without ties,
 // and the products that are rounded on purpose.
 func (s *source) findHarmless() {
-	s.harmless = map[token.Pos]bool{}
+	s.harmless, s.keyedBy = map[token.Pos]bool{}, map[*ast.CallExpr]string{}
 	for at := range inspector.New(s.files).Root().Preorder((*ast.RangeStmt)(nil), (*ast.CallExpr)(nil)) {
 		if loop, ok := at.Node().(*ast.RangeStmt); ok {
 			s.harmless[loop.For] = isMap(s.info.TypeOf(loop.X)) && s.isOrderFree(at)
@@ -40,7 +40,7 @@ func (s *source) forgetsOrder(user inspector.Cursor) bool {
 		return true
 	case "slices.Collect", "slices.AppendSeq":
 		if assignment, ok := user.Parent().Node().(*ast.AssignStmt); ok && len(assignment.Lhs) == 1 {
-			return s.isSortedAfter(user.Parent(), assignment.Lhs[0])
+			return s.fixesOrder(s.nextCallOn(assignment.Lhs[0], user.Parent()))
 		}
 		_, outer := s.callOf(user.Parent().Node())
 		return outer == "len" || outer == "slices.Min" || outer == "slices.Max" || outer == "slices.Contains"
@@ -61,20 +61,21 @@ func (s *source) fixesOrder(call *ast.CallExpr, name string) bool {
 	return isSort(name)
 }
 
-// isSortedAfter reports whether the first statement after another to use a slice sorts it.
-func (s *source) isSortedAfter(statement inspector.Cursor, slice ast.Expr) bool {
+// nextCallOn returns the first use of a slice after a statement, if that is to pass it to a
+// function, with the function's name.
+func (s *source) nextCallOn(slice ast.Expr, statement inspector.Cursor) (*ast.CallExpr, string) {
 	for next, ok := statement.NextSibling(); ok; next, ok = next.NextSibling() {
 		if !mentions(next.Node(), slice) {
 			continue
 		}
-		alone, ok := next.Node().(*ast.ExprStmt)
-		if !ok {
-			return false
+		if alone, ok := next.Node().(*ast.ExprStmt); ok {
+			if call, name := s.callOf(alone.X); call != nil && len(call.Args) > 0 && mentions(call.Args[0], slice) {
+				return call, name
+			}
 		}
-		call, name := s.callOf(alone.X)
-		return s.fixesOrder(call, name) && mentions(call.Args[0], slice)
+		break
 	}
-	return false
+	return nil, ""
 }
 
 func spelledAlike(a, b ast.Expr) bool { return types.ExprString(a) == types.ExprString(b) }

@@ -82,18 +82,32 @@ func argumentList(store *ssa.Store) *ssa.Alloc {
 // guardsLog reports whether a branch decides only whether something is logged.
 func guardsLog(branch *ssa.If) bool {
 	then, after := branch.Block().Succs[0], branch.Block().Succs[1]
-	if _, chooses := after.Instrs[0].(*ssa.Phi); chooses || len(then.Succs) != 1 || then.Succs[0] != after {
-		return false
-	}
-	return !slices.ContainsFunc(then.Instrs, func(in ssa.Instruction) bool {
-		switch in := in.(type) {
-		case ssa.CallInstruction:
-			return !isLogging(in.Common()) && !onlyComputes(in.Common())
-		case *ssa.Store:
-			return argumentList(in) == nil
-		case *ssa.MapUpdate, *ssa.Send:
-			return true
+	skipping := slices.Index(after.Preds, branch.Block())
+	for _, block := range branch.Parent().Blocks {
+		if !then.Dominates(block) {
+			continue
 		}
-		return false
-	})
+		escapes := func(next *ssa.BasicBlock) bool { return next != after && !then.Dominates(next) }
+		if slices.ContainsFunc(block.Instrs, hasEffect) || slices.ContainsFunc(block.Succs, escapes) {
+			return false
+		}
+		for _, in := range after.Instrs {
+			if phi, ok := in.(*ssa.Phi); ok && slices.Contains(after.Preds, block) && phi.Edges[slices.Index(after.Preds, block)] != phi.Edges[skipping] {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func hasEffect(in ssa.Instruction) bool {
+	switch in := in.(type) {
+	case ssa.CallInstruction:
+		return !isLogging(in.Common()) && !onlyComputes(in.Common())
+	case *ssa.Store:
+		return argumentList(in) == nil
+	case *ssa.MapUpdate, *ssa.Send, *ssa.Return, *ssa.Panic:
+		return true
+	}
+	return false
 }

@@ -159,3 +159,13 @@ func (l *lowering) assertion(in *ssa.TypeAssert) {
 		l.defineFirst(in, opUnbox, typeName(in.AssertedType), l.register(in.X))
 	}
 }
+
+// handOver notes a value that is put in a field from which the engine will call it.
+func (l *lowering) handOver(code ssa.Value, field string) {
+	switch strings.TrimPrefix(field, engine) {
+	case "sim.Game.Accept.", "input.Options.Validate.", "input.Options.Predict.", "input.Options.Serializer.":
+		l.emit(instruction{Op: opRoot, Args: l.all(code)})
+	case "sim/view.Options.Position.", "sim/view.Options.Angle.", "sim/view.Options.Key.":
+		l.emit(instruction{Op: opLend, Args: l.all(code)})
+	}
+}

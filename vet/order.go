@@ -50,6 +50,14 @@ func (l *mapLoop) allows(statement ast.Stmt) bool {
 		}
 		l.inputs = append(l.inputs, s.Cond)
 		return l.allows(s.Init) && l.allows(s.Body) && l.allows(s.Else)
+	case *ast.SwitchStmt:
+		if s.Tag != nil {
+			l.inputs = append(l.inputs, s.Tag)
+		}
+		return l.allows(s.Init) && l.allows(s.Body)
+	case *ast.CaseClause:
+		l.inputs = append(l.inputs, s.List...)
+		return l.allows(&ast.BlockStmt{List: s.Body})
 	case *ast.RangeStmt:
 		l.inputs = append(l.inputs, s.X)
 		return s.Tok != token.ASSIGN && l.allows(s.Body)
@@ -92,6 +100,9 @@ func (l *mapLoop) assigns(to ast.Expr, operator token.Token, from ast.Expr) bool
 		l.inputs, l.others = append(l.inputs, from), true
 		return true
 	}
+	if item, ok := to.(*ast.IndexExpr); ok && !isMap(l.info.TypeOf(item.X)) && l.counts(item.Index) {
+		return l.collects(item.X, from)
+	}
 	switch operator {
 	case token.ADD_ASSIGN, token.SUB_ASSIGN:
 		return isBasic(l.info.TypeOf(to), types.IsInteger) && l.accumulates(to, "+", from)
@@ -118,7 +129,7 @@ func (l *mapLoop) folds(to, from ast.Expr) bool {
 	case "min", "max":
 		return spelledAlike(call.Args[0], to) && l.accumulates(to, name, call.Args[1:]...)
 	case "append":
-		return spelledAlike(call.Args[0], to) && l.accumulates(to, name, call.Args[1:]...) && l.isSortedAfter(l.at, to)
+		return spelledAlike(call.Args[0], to) && len(call.Args) == 2 && l.collects(to, call.Args[1])
 	case "fixed.Num.Add", "fixed.Num.Min", "fixed.Num.Max", "fixed.Vec.Add", "fixed.Vec.Min", "fixed.Vec.Max":
 		receiver, ok := call.Fun.(*ast.SelectorExpr)
 		return ok && spelledAlike(receiver.X, to) && l.accumulates(to, name, call.Args...)

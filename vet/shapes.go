@@ -3,6 +3,7 @@ package vet
 import (
 	"go/types"
 	"slices"
+	"strconv"
 )
 
 func shapeOf(t types.Type) shape {
@@ -72,4 +73,16 @@ func isMap(t types.Type) bool {
 func isTypeParam(t types.Type) bool {
 	_, ok := types.Unalias(t).(*types.TypeParam)
 	return ok
+}
+
+func element(i int) string { return strconv.Itoa(i) + "." }
+
+func fieldOf(t types.Type, i int) string {
+	if pointer, ok := underlying(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	if fields, ok := underlying(t).(*types.Struct); ok {
+		return fields.Field(i).Name() + "."
+	}
+	return element(i)
 }

@@ -82,6 +82,8 @@ func (s step) run() {
 		s.call()
 	case opRoot:
 		s.root(s.arg(0))
+	case opLend:
+		s.callClosures(s.arg(0), pointerTo(s.theLent))
 	case opHazard:
 		s.give(s.commit(Hazard(in.Name), in.Text))
 	}

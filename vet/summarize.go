@@ -20,6 +20,7 @@ type source struct {
 	program      *ssa.Program
 	declarations map[types.Object]ast.Node // of functions, and the values of variables and constants
 	harmless     map[token.Pos]bool        // loops, calls and products that the syntax clears
+	keyedBy      map[*ast.CallExpr]string  // the field of a sort's items that was a map's key
 	queued       map[*ssa.Function]bool
 	queue        []*ssa.Function
 }

@@ -64,6 +64,7 @@ const (
 	opInvoke            // calls the method Text of the interface Args[0]
 	opGeneric           // calls the method Text of a type argument, on Args[0]
 	opRoot              // the function or the methods of Args[0] are simulation code
+	opLend              // the function Args[0] is given the state to read
 	opHazard            // the hazard Name, described by Text, decides Dst
 )
 

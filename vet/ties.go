@@ -49,7 +49,7 @@ func (s *source) hasNoTies(call *ast.CallExpr, name string) bool {
 	case *ast.FuncDecl:
 		c.read(by.Body, by.Recv, by.Type.Params)
 	}
-	return c.item != nil && (c.covers(c.item, "") || c.identifies())
+	return c.item != nil && (c.covers(c.item, "") || c.identifies() || c.parts[s.keyedBy[call]])
 }
 
 // isOrdering reports whether a function tells any two different values apart.

@@ -63,6 +63,21 @@ func addresses(_ *sim.Frame, u *unit) []any {
 	}
 }
 
+func guarded(_ *sim.Frame, n int) int {
+	if os.Getenv("A") != "" { // want environment
+		fmt.Println(n)
+		n++
+	}
+	if os.Getenv("B") != "" { // want environment
+		fmt.Println(n)
+		return 0
+	}
+	if os.Getenv("C") != "" {
+		fmt.Println(n)
+	}
+	return n
+}
+
 func surroundings(_ *sim.Frame) []any {
 	level, _ := os.ReadFile("level") // want environment
 	return []any{

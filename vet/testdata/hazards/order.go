@@ -75,6 +75,11 @@ func mapOrders(f *sim.Frame, m map[int32]int32, units map[int32]unit, s *sync.Ma
 		tied = append(tied, u)
 	}
 	slices.SortStableFunc(tied, func(a, b unit) int { return cmp.Compare(a.Team, b.Team) })
+	unsorted, i := make([]int32, len(m)), 0
+	for k := range m { // want map-order
+		unsorted[i] = k
+		i++
+	}
 	var late []int32
 	for k := range m { // want map-order
 		late = append(late, k)

@@ -212,9 +212,41 @@ func pay(f *sim.Frame) {
 	}
 	entities := slices.Collect(maps.Keys(alive))
 	sort.Slice(entities, func(i, j int) bool { return entities[i].Index() < entities[j].Index() })
-	if anyAbove(counts, 9) {
+	if anyAbove(counts, 9) && rank(f, nil) > 0 {
 		f.Despawn(entities[int(f.Rand().Uint64()%uint64(len(entities)))])
 	}
+}
+
+func rank(f *sim.Frame, scores map[string]int) (ahead int) {
+	type entry struct {
+		name  string
+		score int
+	}
+	var entries []entry
+	for name, score := range scores {
+		entries = append(entries, entry{name, score})
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
+	sorted, i := make([]string, len(scores)), 0
+	for name := range scores {
+		sorted[i] = name
+		i++
+	}
+	sort.Strings(sorted)
+	for _, score := range scores {
+		switch {
+		case score > 0:
+			ahead++
+		case score < 0:
+			ahead--
+		}
+	}
+	for _, e := range entries {
+		if verbose && e.score > 0 {
+			log.Println(f.Frame(), e.name)
+		}
+	}
+	return ahead
 }
 
 func anyAbove[K comparable](m map[K]int64, limit int64) bool {

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/view"
 )
 
 var (
@@ -78,6 +80,10 @@ func writeAssets(f *sim.Frame) {
 }
 
 func Draw(w *sim.World) {
+	view.NewLayer(w, positions.Read(), view.Options[position]{Angle: func(p *position) fixed.Num {
+		p.X++ // want read-only
+		return fixed.One()
+	}})
 	for _, row := range moving.All(w) {
 		row.A.X++ // want read-only
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/retick/retick/sim"
@@ -20,8 +21,9 @@ var (
 	glow    [16]float64
 	names   []string
 	hard    bool
-	arm     = runtime.GOARCH == "arm64" // want environment
-	lives   = flag.Int("lives", 3, "")  // want environment
+	arm     = runtime.GOARCH == "arm64"                              // want environment
+	lives   = flag.Int("lives", 3, "")                               // want environment
+	lazy    = sync.OnceValue(func() int { return runtime.NumCPU() }) // want environment
 	config  struct{ Speed int32 }
 	mixed   = struct {
 		Size  int32
@@ -52,7 +54,7 @@ func init() {
 
 func use(*sim.Frame) []any {
 	whole := mixed
-	return []any{seed, sines[1], squares[1], names[0], hard, arm, *lives, config.Speed, whole.Size}
+	return []any{seed, sines[1], squares[1], names[0], hard, arm, *lives, lazy(), config.Speed, whole.Size}
 }
 
 func newGame(salt int64) *sim.Game {
