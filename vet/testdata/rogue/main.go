@@ -103,6 +103,10 @@ func (s *stack[T]) drain() iter.Seq[T] {
 
 func squarePlus[T ~float64 | ~int16](a, b T) T { return a*a + b }
 
+func apply(c *cell, do func(*cell)) { do(c) }
+
+func visit(c *cell, do func(*cell)) { apply(c, do) }
+
 func either[T any](first bool, a, b *T) *T {
 	if first {
 		return a
@@ -132,11 +136,13 @@ func (g *game) think(f *sim.Frame) {
 	t := &turn{Frame: f}
 	var farthest cell
 	for _, row := range g.looking.All(f) {
+		visit(row.B, func(c *cell) { farthest.Y = c.Y })
 		farthest = *either(row.B.X > farthest.X, row.B, &farthest)
 	}
 	for _, row := range g.walkers.All(f) {
 		t.self = row.B
 		g.brains[row.A.Brain].think(t)
+		visit(row.B, func(c *cell) { c.Y++ })
 		luck := row.A.Luck
 		either(luck.Chance(1, 2), row.B, &farthest).Y++
 	}

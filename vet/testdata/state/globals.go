@@ -51,6 +51,14 @@ func readGlobals(*sim.Frame) int {
 	return tuning.Speed // only another field changes
 }
 
+var loaded bool
+
+func init() { go func() { loaded = true }() }
+
+func awaitLoading(*sim.Frame) bool {
+	return loaded // want global
+}
+
 func newSpawner() sim.System {
 	wait, history := 0, make([]int, 4)
 	return func(*sim.Frame) {
