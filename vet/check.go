@@ -109,6 +109,9 @@ func problems(roots []*packages.Package) error {
 				lines = append(lines, strings.TrimPrefix(problem.Error(), "-: "))
 			}
 		}
+		if lines != nil && len(pkg.GoFiles) == 0 { // it was not found
+			return errors.New(strings.Join(lines, "\n"))
+		}
 		if lines != nil {
 			return fmt.Errorf("%s does not build:\n%s", pkg.ID, strings.Join(lines, "\n"))
 		}
