@@ -6,6 +6,7 @@
 //
 // [Check] plays a [Scenario]: bots on separate peers, over a simulated network
 // with faults. [Soak] plays random scenarios, and shrinks those that fail.
-// [SyncTest] needs no network: it rolls one world back on every frame, and
-// compares it with another that never rolls back.
+// [SyncTest] needs no network: it holds worlds that roll back, or are restored
+// from bytes, to one that runs straight through. Package gametest runs these and the
+// other commands from go test.
 package harness

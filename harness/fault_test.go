@@ -130,7 +130,7 @@ func TestEachFlipIsRecoveredFromAcrossJoinsAndSparseSaving(t *testing.T) {
 
 		flipped, found := *r.Corrupted, *r.Desync
 		assert.ElementsMatch(t, flipped.Values, found.Values, "seed %d", s.Seed)
-		flipped.Values, found.Values = nil, nil
+		flipped.Values, found.Values, found.Sides, found.Explanation = nil, nil, nil, ""
 		require.Equal(t, flipped, found, "seed %d", s.Seed)
 	}
 }
@@ -157,5 +157,6 @@ func TestAJoinersLogUpdatesFromItsSnapshot(t *testing.T) {
 	runWith(t, simple(1, nil), "check", write(t, "s.toml", "frames = 300\n[[fault]]\nat = 100\ndo = 'join'"), "--record", path).want(t, 0, "seat 0 joined")
 	runWith(t, simple(1, changedAt(20)), "replay", path).want(t, 0, "ok")
 	runWith(t, simple(1, changedAt(250)), "replay", "--update", path).want(t, 0, "updated")
-	runWith(t, simple(2, nil), "replay", "--inputs-only", path).want(t, 2, "the log starts from a stored state")
+	runWith(t, simple(2, nil), "replay", "--inputs-only", path).want(t, 0, "ok")
+	runWith(t, simple(0, nil), "replay", "--inputs-only", path).want(t, 2, "the log starts from a stored state")
 }

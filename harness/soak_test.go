@@ -50,7 +50,7 @@ func TestAFailureIsShrunkToAFileOnWhichCheckFailsAlike(t *testing.T) {
 	var path string
 	for _, finding := range findings {
 		path = finding.(map[string]any)["file"].(string)
-		runWith(t, fragile(), "check", path).want(t, 1, "panic: no host")
+		runWith(t, fragile(), "check", path).want(t, 1, ": no host")
 		assert.LessOrEqual(t, strings.Count(read(t, path), "[[fault]]"), 2)
 	}
 

@@ -23,6 +23,11 @@
 // under way, over links that the players take with [Session.Connect] and
 // [Session.AddSpectator]. [Session.Hold] pauses it for everyone.
 //
+// # Desyncs
+//
+// A desync ends the match with a [Desync], unless [Config].Recover is set. A [Witness]
+// gathers what explains it.
+//
 // # Playing alone
 //
 // A match with no links is a local one. It can [Session.Save], [Session.Load] and

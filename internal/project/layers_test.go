@@ -27,7 +27,8 @@ var layers = [][]string{
 	{"sim/anim", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "input/sheet", "netpeer/lobby"},
 	{"session"},
 	{"session/desync"},
-	{"harness", "harness/gametest", "server", "vet"},
+	{"harness", "server", "vet"},
+	{"harness/gametest"},
 	{"cmd/retick", "internal/project"},
 }
 
