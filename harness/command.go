@@ -59,6 +59,7 @@ func Command(name string, games ...*sim.Game) *cobra.Command {
 	root.PersistentFlags().Lookup("test").Hidden = true
 	root.AddCommand(checkCommand(games), syncTestCommand(games), soakCommand(games), replayCommand(games), benchCommand(games), drawCommand(games))
 	root.AddCommand(crossCommand(games), exportCommand(), importCommand(games), probeCommand(games))
+	root.AddCommand(inspectCommand(), diffCommand())
 	addOnlineCommands(root, games)
 	for _, sub := range root.Commands() {
 		sub.Example = strings.ReplaceAll(sub.Example, "retick ", name+" ")

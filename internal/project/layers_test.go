@@ -27,9 +27,11 @@ var layers = [][]string{
 	{"sim/anim", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "input/sheet", "netpeer/lobby"},
 	{"session"},
 	{"session/desync"},
+	{"internal/inspect"},
 	{"harness", "server", "vet"},
 	{"harness/gametest"},
 	{"cmd/retick", "internal/project"},
+	{"internal/browser"},
 }
 
 var core = []string{
@@ -78,6 +80,9 @@ func TestWhatMustNotBeLinkedIsNot(t *testing.T) {
 	assert.NotContains(t, deps["session"], module+"sim")
 	assert.NotContains(t, deps["harness"], module+"server")
 	assert.NotContains(t, deps["examples/cycles"], module+"sim")
+	for name, linked := range deps {
+		assert.True(t, name == "internal/browser" || !slices.Contains(linked, "github.com/chromedp/chromedp"), "%s links chromedp, which is for tests", name)
+	}
 	for _, name := range core {
 		require.NotEmpty(t, deps[name])
 		for _, dep := range deps[name] {
