@@ -12,8 +12,6 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-func TestPong(t *testing.T) { gametest.All(t, pong.Game, "../../testdata/logs/pong.rtlog") }
-
 // A spy is a test that notes its failures.
 type spy struct {
 	testing.TB

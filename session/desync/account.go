@@ -109,7 +109,7 @@ func StrayOf(world *sim.World) *Place {
 		p.System = systems[stray.System]
 	}
 	if stray.Asset == "" {
-		heading, _ := headingOf(world.Manifest().Schema, stray.Column)
+		heading := headingOf(world.Manifest().Schema, stray.Column)
 		for d := range heading.Diff(stray.Index, stray.Entity, stray.Before, stray.After) {
 			p.locate(d)
 			break
@@ -131,11 +131,9 @@ func explainStray(system string) string {
 	return fmt.Sprintf("%s wrote it without opening it for writing, so a snapshot may miss that: ask for Write in place of Read, and keep no pointer past a system.", system)
 }
 
-func headingOf(schema snapshot.Schema, name string) (snapshot.Heading, bool) {
-	if i := slices.IndexFunc(schema, func(h snapshot.Heading) bool { return h.Name == name }); i >= 0 {
-		return schema[i], true
-	}
-	return snapshot.Heading{}, false
+// headingOf takes the name of an edit's column, which its schema has.
+func headingOf(schema snapshot.Schema, name string) snapshot.Heading {
+	return schema[slices.IndexFunc(schema, func(h snapshot.Heading) bool { return h.Name == name })]
 }
 
 // watched reports whether the account has every edit of its steps.

@@ -41,11 +41,11 @@ func sample(t testing.TB) []byte {
 
 func TestAReportThatIsNotSoundIsRefusedWithTheCause(t *testing.T) {
 	data := sample(t)
-	edited := func(old, new string) []byte {
+	edited := func(old, replacement string) []byte {
 		return rezip(t, data, func(name, content string) string {
 			if name == "report.json" {
 				require.Contains(t, content, old)
-				return strings.Replace(content, old, new, 1)
+				return strings.Replace(content, old, replacement, 1)
 			}
 			return content
 		})
@@ -59,6 +59,7 @@ func TestAReportThatIsNotSoundIsRefusedWithTheCause(t *testing.T) {
 		"does not fit the game":           edited(`"column":"Boat"`, `"column":"Raft"`),
 		"do not lead to its frame":        edited(`"steps":[{"frame":100`, `"steps":[{"frame":1`),
 		"does not have 2 seats":           edited(`"arrived":[`, `"arrived":[1,`),
+		"too many parts":                  edited(`"values":[`, `"values":["1",`),
 		"too many items":                  edited(`"accounts":[`, `"accounts":[`+strings.Repeat("{},", 100_000)),
 		"does not have that hash": rezip(t, data, func(name, content string) string {
 			if !strings.HasPrefix(name, "state-") {

@@ -49,7 +49,7 @@ func (q *inquiry) locateEarliest(a *Account) {
 	}
 	for _, step := range a.Steps {
 		for _, e := range step.Edits {
-			heading, _ := headingOf(q.Manifest.Schema, e.Column)
+			heading := headingOf(q.Manifest.Schema, e.Column)
 			for written := range heading.Diff(e.Index, e.Entity, e.Before, e.After) {
 				if d, ok := differing[field{e.Column, written.Field, e.Index}]; ok {
 					q.locate(d)

@@ -1,6 +1,7 @@
 package desync
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -22,11 +23,13 @@ func (r *Report) check() error {
 	if len(r.Accounts) > maxAccounts || r.Author < 0 || r.Author >= len(r.Accounts) {
 		return fmt.Errorf("it has %d accounts, and its author's is number %d", len(r.Accounts), r.Author)
 	}
-	r.Place.clean()
+	if err := r.Place.check(); err != nil {
+		return err
+	}
 	for i := range r.Accounts {
 		a := &r.Accounts[i]
 		a.clean()
-		if err := a.check(r.Manifest); err != nil {
+		if err := cmp.Or(a.check(r.Manifest), a.Stray.check()); err != nil {
 			return fmt.Errorf("the account of %s: %w", a.Name, err)
 		}
 	}
@@ -65,15 +68,18 @@ func (a *Account) clean() {
 	b := &a.Build
 	clean(&a.Name, &b.Platform, &b.Level, &b.Go, &b.Program, &b.Version, &b.Revision, &b.Tags)
 	cleanAll(a.Systems)
-	a.Stray.clean()
 }
 
-func (p *Place) clean() {
-	if p != nil {
-		clean(&p.System, &p.Entity, &p.Component, &p.Field, &p.Explanation)
-		cleanAll(p.Values, p.Sides, p.Candidates)
-		p.Stray.clean()
+func (p *Place) check() error {
+	if p == nil {
+		return nil
 	}
+	if len(p.Values) > 2 || len(p.Sides) > 2 || len(p.Candidates) > maxSystems || p.Stray != nil && p.Stray.Stray != nil {
+		return errors.New("a diagnosis has too many parts")
+	}
+	clean(&p.System, &p.Entity, &p.Component, &p.Field, &p.Explanation)
+	cleanAll(p.Values, p.Sides, p.Candidates)
+	return p.Stray.check()
 }
 
 func cleanAll(lists ...[]string) {

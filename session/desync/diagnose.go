@@ -140,7 +140,7 @@ func (q *inquiry) firstDispute(a, b []sim.Edit, system int) (first dispute, foun
 	slices.SortFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(a.column, b.column), a.index-b.index) })
 
 	for _, r := range rows {
-		heading, _ := headingOf(q.Manifest.Schema, r.column)
+		heading := headingOf(q.Manifest.Schema, r.column)
 		sides := *edits[r]
 		known := cmp.Or(sides[0], sides[1])
 		for i := range sides {
