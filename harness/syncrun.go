@@ -143,7 +143,7 @@ func (t *syncRun) step(frame int, given []input.Seat) error {
 	if err := t.checkSerializer(frame, seats); err != nil {
 		return err
 	}
-	t.straight.Settle(max(frame-t.Window, t.first))
+	t.straight.Settle(max(frame-t.Window, t.first)) // so that its trace reaches as far back as a rollback
 	t.straight.Advance(seats)
 	if err := t.straight.Save(next); err != nil {
 		return err
@@ -184,6 +184,7 @@ func (t *syncRun) checkSerializer(frame int, seats []input.Seat) error {
 }
 
 func (t *syncRun) follow(world *sim.World, frame int, kind Kind) error {
+	world.Settle(frame) // so that its trace keeps only this step
 	world.Advance(t.history[t.slot(frame)])
 	return t.compare(world, frame+1, kind)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// keptSteps is how many final steps a trace keeps: enough to reach a saved state.
+	// keptSteps is how many steps are kept in a world without a session: enough to reach a saved state.
 	keptSteps = 16
 
 	// Assets of up to smallAssets bytes are checked after each system, and larger
@@ -36,8 +36,6 @@ type Step struct {
 	Seats   []input.Seat `json:"-"`
 	Watched bool         `json:"watched"` // it was within the budget, so Edits has them all
 	Edits   []Edit       `json:"edits,omitempty"`
-
-	rows []byte // those of the edits
 }
 
 // An Edit is a change of one row, by a system.
@@ -57,26 +55,39 @@ type Stray struct {
 type tracer struct {
 	TraceOptions
 	watcher *snapshot.Watcher // nil while the state is over the budget
-	steps   []*Step           // consecutive; those past its length are spare
+	steps   []*tracedStep     // consecutive; those past its length are spare
 	stray   *Stray
-	note    func(snapshot.Edit)
 	scratch []byte
 }
 
-// Trace has the world note the inputs of its steps, and what each system changes. It is
-// for tools, and alters no result. Only those steps are kept that are not long final.
-func (w *World) Trace(options TraceOptions) {
-	w.tracer = &tracer{TraceOptions: options, note: w.noteEdit}
+type tracedStep struct {
+	frame   int
+	seats   []input.Seat
+	watched bool
+	journal snapshot.Journal // labelled by system
 }
 
-// Traced returns the latest run of the step from a frame, or nil. It lasts until the next step.
+// Trace has the world note the inputs of its steps, and what each system changes. It is
+// for tools, and alters no result. It keeps the steps that are not final.
+func (w *World) Trace(options TraceOptions) {
+	w.tracer = &tracer{TraceOptions: options}
+}
+
+// Traced returns a copy of what was noted of the latest run of the step from a frame, or nil.
 func (w *World) Traced(frame int) *Step {
-	if t := w.tracer; t != nil && len(t.steps) > 0 {
-		if i := frame - t.steps[0].Frame; i >= 0 && i < len(t.steps) {
-			return t.steps[i]
-		}
+	t := w.tracer
+	if t == nil || len(t.steps) == 0 || frame < t.steps[0].frame || frame-t.steps[0].frame >= len(t.steps) {
+		return nil
 	}
-	return nil
+	traced := t.steps[frame-t.steps[0].frame]
+	step := &Step{Frame: frame, Watched: traced.watched, Seats: make([]input.Seat, len(traced.seats))}
+	for i := range step.Seats {
+		step.Seats[i].CopyFrom(&traced.seats[i])
+	}
+	for system, edit := range traced.journal.Edits() {
+		step.Edits = append(step.Edits, Edit{system, edit})
+	}
+	return step
 }
 
 // Stray returns the first stray write that the trace has found, or nil.
@@ -87,28 +98,11 @@ func (w *World) Stray() *Stray {
 	return w.tracer.stray
 }
 
-// Clone returns a copy with memory of its own.
-func (s *Step) Clone() *Step {
-	c := &Step{Frame: s.Frame, Watched: s.Watched, Seats: make([]input.Seat, len(s.Seats)), Edits: slices.Clone(s.Edits)}
-	for i := range s.Seats {
-		c.Seats[i].CopyFrom(&s.Seats[i])
-	}
-	for i := range c.Edits {
-		c.Edits[i] = c.Edits[i].clone()
-	}
-	return c
-}
-
-func (e Edit) clone() Edit {
-	e.Before, e.After = bytes.Clone(e.Before), bytes.Clone(e.After)
-	return e
-}
-
 // advanceTraced is Advance, with a look at the state after each system.
 func (w *World) advanceTraced(seats []input.Seat) {
 	t := w.tracer
-	step := t.open(w.Frame(), w.oldestOpenFrame()-keptSteps, seats)
-	if step.Watched = w.Size() <= t.Budget/max(len(w.game.Systems), 1); !step.Watched {
+	step := t.open(w.Frame(), w.oldestKeptFrame(), seats)
+	if step.watched = w.Size() <= t.Budget/max(len(w.game.Systems), 1); !step.watched {
 		t.watcher = nil
 		w.step(seats, nil)
 		return
@@ -117,32 +111,34 @@ func (w *World) advanceTraced(seats []input.Seat) {
 		t.watcher = w.store.Watch()
 	}
 	defer t.watcher.End() // after a panic too, or a Load would miss pages
-	t.watcher.Begin(t.note)
+	t.watcher.Begin(&step.journal, Outside)
+	w.noteStray(step)
 	small := t.Assets && w.assetBytes() <= smallAssets
 	w.lookAtAssets(small, true)
 	w.step(seats, func() {
-		t.watcher.Look(t.note)
+		t.watcher.Look(&step.journal, w.running)
+		w.noteStray(step)
 		w.lookAtAssets(small, true)
 	})
-	t.watcher.Look(nil) // the clock has moved
+	t.watcher.Look(nil, Outside) // the clock has moved
 	w.lookAtAssets(t.Assets && !small && w.Frame()%assetInterval == 0, false)
 }
 
-func (w *World) oldestOpenFrame() int {
+func (w *World) oldestKeptFrame() int {
 	if w.driven {
 		return min(w.final, w.Frame())
 	}
-	return w.Frame()
+	return w.Frame() - keptSteps
 }
 
 // open begins the note of a step, in place of that and all later ones.
-func (t *tracer) open(frame, keepFrom int, seats []input.Seat) *Step {
-	if n := len(t.steps); n > 0 && (frame < t.steps[0].Frame || frame > t.steps[n-1].Frame+1) {
+func (t *tracer) open(frame, keepFrom int, seats []input.Seat) *tracedStep {
+	if n := len(t.steps); n > 0 && (frame < t.steps[0].frame || frame > t.steps[n-1].frame+1) {
 		t.steps = t.steps[:0]
 	} else if n > 0 {
-		t.steps = t.steps[:frame-t.steps[0].Frame]
+		t.steps = t.steps[:frame-t.steps[0].frame]
 	}
-	for len(t.steps) > 0 && t.steps[0].Frame < keepFrom {
+	for len(t.steps) > 0 && t.steps[0].frame < keepFrom {
 		oldest, last := t.steps[0], len(t.steps)-1
 		copy(t.steps, t.steps[1:])
 		t.steps[last], t.steps = oldest, t.steps[:last]
@@ -150,32 +146,27 @@ func (t *tracer) open(frame, keepFrom int, seats []input.Seat) *Step {
 
 	last := len(t.steps)
 	if t.steps = slices.Grow(t.steps, 1)[:last+1]; t.steps[last] == nil {
-		t.steps[last] = &Step{Seats: make([]input.Seat, len(seats)), rows: []byte{}}
+		t.steps[last] = &tracedStep{seats: make([]input.Seat, len(seats))}
 	}
 	step := t.steps[last]
-	step.Frame, step.Edits, step.rows = frame, step.Edits[:0], step.rows[:0]
+	step.frame = frame
+	step.journal.Reset()
 	for i := range seats {
-		step.Seats[i].CopyFrom(&seats[i])
+		step.seats[i].CopyFrom(&seats[i])
 	}
 	return step
 }
 
-func (w *World) noteEdit(row snapshot.Edit) {
-	t := w.tracer
-	step, edit := t.steps[len(t.steps)-1], Edit{w.running, row}
-	if row.Stray && t.stray == nil {
-		t.stray = &Stray{Frame: w.frameOfEdit(), Exact: true, Edit: edit.clone()}
+// noteStray keeps the first stray edit of a step that has just been looked at.
+func (w *World) noteStray(step *tracedStep) {
+	if t := w.tracer; t.stray == nil && step.journal.Stray() {
+		for system, edit := range step.journal.Edits() {
+			if edit.Stray {
+				t.stray = &Stray{Frame: w.frameOfEdit(), Exact: true, Edit: Edit{system, edit}}
+				return
+			}
+		}
 	}
-	edit.Before, edit.After = step.keep(row.Before), step.keep(row.After)
-	step.Edits = append(step.Edits, edit)
-}
-
-func (s *Step) keep(row []byte) []byte {
-	if row == nil {
-		return nil
-	}
-	s.rows = append(s.rows, row...)
-	return s.rows[len(s.rows)-len(row):]
 }
 
 // frameOfEdit returns the first state to hold what is written now.

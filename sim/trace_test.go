@@ -29,7 +29,7 @@ func brood(f *sim.Frame) {
 	}
 }
 
-func TestATraceHasEachSystemsEditsOfTheStepsThatAreNotLongFinal(t *testing.T) {
+func TestATraceHasEachSystemsEditsOfTheStepsThatAreNotFinal(t *testing.T) {
 	world := newWorld(t, traceGame, 1)
 	world.Trace(sim.TraceOptions{Budget: math.MaxInt})
 	seats := world.Input().NewSeats(1)

@@ -55,13 +55,17 @@ func TestEditsLeadFromOneStateToTheNextAcrossSavesAndLoads(t *testing.T) {
 			}
 		}
 		for range 60 {
-			watcher.Begin(apply)
+			var journal snapshot.Journal
+			watcher.Begin(&journal, 0)
 			for range rand.IntN(4) {
 				s.changeAtRandom(&rand)
 				s.Sweep()
-				watcher.Look(apply)
+				watcher.Look(&journal, 0)
 			}
 			watcher.End()
+			for _, edit := range journal.Edits() {
+				apply(edit)
+			}
 			switch rand.IntN(4) {
 			case 0:
 				s.Load(1)
@@ -80,17 +84,20 @@ func TestEditsLeadFromOneStateToTheNextAcrossSavesAndLoads(t *testing.T) {
 func TestAWriteToARowThatWasOnlyReadIsStray(t *testing.T) {
 	s := filledSample(t)
 	watcher := s.Watch()
-	var edits []string
-	note := func(e snapshot.Edit) { edits = append(edits, fmt.Sprint(e.Column, e.Entity, e.Stray)) }
-
+	var journal snapshot.Journal
 	s.score.Read(0, 1)[0].Small++
-	watcher.Begin(note)
+	watcher.Begin(&journal, 0)
 	s.heroes.Edit(3, 1)[0].Alive = false
-	watcher.Look(note)
+	watcher.Look(&journal, 1)
 	s.heroes.Read(70, 1)[0].Alive = false // in a page that an earlier system has opened
-	watcher.Look(note)
+	watcher.Look(&journal, 2)
 	watcher.End()
-	assert.Equal(t, []string{"Scorenull true", "Hero3#1 false", "Hero70#2 true"}, edits)
+
+	var edits []string
+	for label, e := range journal.Edits() {
+		edits = append(edits, fmt.Sprint(label, " ", e.Column, " ", e.Entity, e.Stray))
+	}
+	assert.Equal(t, []string{"0 Score null true", "1 Hero 3#1 false", "2 Hero 70#2 true"}, edits)
 }
 
 func TestAHashAloneShowsOneOrTwoFieldsThatAreNearlyRight(t *testing.T) {

@@ -92,7 +92,7 @@ func AccountOf(name string, world *sim.World, from, frame, slot int) Account {
 				given = append(binary.AppendUvarint(append(given, seat.Input...), uint64(len(seat.Commands))), seat.Commands...)
 			}
 		}
-		a.Steps = append(a.Steps, Step{*step.Clone(), Hash(xxhash.Sum64(given))})
+		a.Steps = append(a.Steps, Step{*step, Hash(xxhash.Sum64(given))})
 	}
 	return a
 }

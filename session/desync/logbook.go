@@ -66,12 +66,16 @@ func (b *logbook) close(frame int, slotOf func(frame int) int) []byte {
 		return nil
 	}
 	log := b.older
-	for at := b.frame; at < frame && b.world.Traced(at) != nil; at++ {
+	for at := b.frame; at < frame; at++ {
+		step := b.world.Traced(at)
+		if step == nil {
+			break
+		}
 		slot, hash := slotOf(at+1), uint64(0)
 		if slot >= 0 {
 			hash = b.world.Hash(slot)
 		}
-		if log.Record(b.world.Traced(at).Seats, hash, slot); at+1 == frame {
+		if log.Record(step.Seats, hash, slot); at+1 == frame {
 			log.Keyframe()
 		}
 	}

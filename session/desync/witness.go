@@ -13,7 +13,7 @@ import (
 )
 
 // DefaultBudget suits a game that is being played: it keeps the comparing in each step to
-// some tens of microseconds. See sim.TraceOptions.
+// about a tenth of a millisecond. See sim.TraceOptions.
 const DefaultBudget = 1 << 20
 
 const (

@@ -2,6 +2,7 @@ package desync_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -11,6 +12,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/examples/arena"
+	"github.com/retick/retick/examples/kickabout"
+	"github.com/retick/retick/examples/mixed"
+	"github.com/retick/retick/examples/swarm"
 	"github.com/retick/retick/input/replay"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/session"
@@ -152,4 +157,25 @@ func TestAReportNeverOverwritesAFile(t *testing.T) {
 	}
 	_, err := report.Save(filepath.Join(folder, "missing"))
 	require.ErrorIs(t, err, os.ErrNotExist)
+}
+
+// BenchmarkTrace times a step of each game as it is, and under a witness with a budget for it.
+func BenchmarkTrace(b *testing.B) {
+	for _, game := range []*sim.Game{arena.Game, kickabout.Game, mixed.Game, swarm.Game} {
+		for _, traced := range []bool{false, true} {
+			b.Run(fmt.Sprint(game.Name(), "/traced=", traced), func(b *testing.B) {
+				world, err := sim.NewWorld(game, sim.Config{Players: 2})
+				require.NoError(b, err)
+				if traced {
+					desync.NewWitness(world, 2*desync.DefaultBudget)
+				}
+				seats := world.Input().NewSeats(2)
+				for b.Loop() {
+					world.Settle(max(world.Frame()-8, 0))
+					world.Advance(seats)
+				}
+				require.True(b, !traced || world.Traced(world.Frame()-1).Watched)
+			})
+		}
+	}
 }
