@@ -58,7 +58,9 @@ func (m *match) judge(ctx context.Context, stopped error) (*Report, error) {
 	if stopped == nil && m.umpire != nil {
 		m.umpire.rule(r)
 	}
-	r.compareWith(m.scenario.Expect)
+	if !errors.Is(stopped, errInterrupted) {
+		r.compareWith(m.scenario.Expect)
+	}
 	if stopped == nil {
 		m.reportMisfires(r)
 	}

@@ -27,6 +27,7 @@ func replayCommand(games catalogue) *cobra.Command {
 	junit := addJUnitFlag(cmd)
 	cmd.Flags().BoolVar(&r.inputsOnly, "inputs-only", false, "play the inputs under today's rules, and check invariants and rollbacks but not hashes")
 	cmd.Flags().BoolVar(&r.update, "update", false, "rewrite each log that no longer verifies with today's hashes, and say what changed")
+	cmd.Flags().BoolVar(&r.discard, "discard", false, "let --update lose the inputs that today's rules have no field for")
 	workers := cmd.Flags().Uint("workers", 0, "play `N` logs at once (default one for each core)")
 	cmd.MarkFlagsMutuallyExclusive("inputs-only", "update")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
@@ -104,7 +105,7 @@ func (r *replayResult) details() string {
 	case r.Nearest != nil:
 		fmt.Fprintf(&text, "  at frame %d, the next that the log stores, here and in the log:\n%s", r.Nearest.Frame, r.Nearest.lines())
 	case r.Desync != nil && r.Desync.Component == "":
-		text.WriteString("  the log stores no later state to compare: record with --keyframes\n")
+		text.WriteString("  the log stores no later state to compare, before a recovery or its end: record with more --keyframes\n")
 	}
 	if r.ReportFile != "" {
 		fmt.Fprintf(&text, "  the report is in %s\n", r.ReportFile)

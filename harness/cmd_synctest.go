@@ -113,11 +113,11 @@ func (s *syncTester) run(ctx context.Context) error {
 	}
 
 	outcome := &syncOutcome{SyncReport: t.report}
-	if t.report.Kind != "" && s.shrink {
+	if stepless := t.report.Kind == KindOverflow && t.report.Panic == nil; t.report.Kind != "" && !stepless && s.shrink {
 		fmt.Fprintln(s.cmd.ErrOrStderr(), "shrinking the failure")
 		log, frames := t.shrink(ctx, failing)
 		if outcome.Repeats = log != nil; log == nil {
-			log, frames = t.report.Log, t.report.Frames+1
+			log, frames = t.report.Log, t.tape.steps
 		}
 		if outcome.kept = s.out.keep(t.report.Evidence, "synctest", t.game, log); outcome.LogFile != "" {
 			outcome.LogFrames = frames
@@ -143,6 +143,6 @@ func (r *syncOutcome) summarize(out io.Writer) {
 		if !r.Repeats {
 			how = "it did not come again on a second try, but may"
 		}
-		fmt.Fprintf(out, "%s, with a log that ends at step %d:\n  %s\n", how, r.LogFrames, r.Command)
+		fmt.Fprintf(out, "%s, with a log of length %d:\n  %s\n", how, r.LogFrames, r.Command)
 	}
 }

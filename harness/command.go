@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -71,19 +70,20 @@ func Command(name string, games ...*sim.Game) *cobra.Command {
 // thing checked failed, and 2 for any other error. An interrupt cancels the
 // command's context, so that it can close its files or leave its match; another, a second or more
 // later, kills it.
-func Execute(ctx context.Context, root *cobra.Command) (code int) {
+func Execute(ctx context.Context, root *cobra.Command) int {
 	ctx, stop := signal.NotifyContext(ctx, interrupts()...)
 	defer stop()
 	// One interrupt can arrive twice: for the process, and for its group.
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })()
-	defer func() {
-		if cause := recover(); cause != nil {
-			fmt.Fprintf(root.ErrOrStderr(), "panic: %v\n\n%s", cause, debug.Stack())
-			code = exitFailed
-		}
-	}()
 
-	err := root.ExecuteContext(ctx)
+	err := catch(func() error { return root.ExecuteContext(ctx) })
+	if errors.Is(err, errPanic) { // as in a game's Start
+		fmt.Fprintf(root.ErrOrStderr(), "%s: %v\n", root.Name(), err)
+		if asJSON, _ := root.PersistentFlags().GetBool("json"); asJSON {
+			_ = json.NewEncoder(root.OutOrStdout()).Encode(crashReport{Error: err.Error()})
+		}
+		return exitFailed
+	}
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
@@ -92,6 +92,12 @@ func Execute(ctx context.Context, root *cobra.Command) (code int) {
 		return exitUsage
 	}
 	return exitOK
+}
+
+// A crashReport stands in for the result of a command that panicked.
+type crashReport struct {
+	OK    bool   `json:"ok"`
+	Error string `json:"error"`
 }
 
 // A summarizer is a command's result, which can also be printed as JSON.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/retick/retick/session/desync"
+	"github.com/retick/retick/sim"
 )
 
 // traceBudget is how much of a state the tools compare in a step, so as to name a system.
@@ -20,13 +21,17 @@ type (
 // diagnose returns the fullest report that a peer has of the first desync, or nil if
 // there was none.
 func (m *match) diagnose(ctx context.Context) (first *desync.Report) {
+	if len(m.opening.Accounts) > 1 {
+		m.opening.Diagnose(m.game)
+		return m.opening
+	}
 	frameOf := func(r *desync.Report) int { return r.Accounts[r.Author].Frame }
 	for _, life := range m.lives {
 		// A report takes long to read, and with many peers most say the same.
 		if len(life.desyncs) == 0 || first != nil && life.desyncs[0].Frame >= frameOf(first) && first.Place.Component != "" {
 			continue
 		}
-		if r := life.witness.Report(); first == nil || frameOf(r) < frameOf(first) || frameOf(r) == frameOf(first) && r.Place.Component != "" {
+		if r := life.witness.Report(); r != nil && (first == nil || frameOf(r) < frameOf(first) || frameOf(r) == frameOf(first) && r.Place.Component != "") {
 			first = r
 		}
 	}
@@ -42,6 +47,21 @@ func (m *match) diagnose(ctx context.Context) (first *desync.Report) {
 	}
 	first.Diagnose(m.game)
 	return first
+}
+
+// compareStart notes a new world whose first state is not that of the others. A session
+// would only refuse such a peer, and play on.
+func (m *match) compareStart(p *simPeer, world *sim.World) error {
+	if err := world.Save(0); err != nil {
+		return err
+	}
+	if m.opening == nil {
+		m.opening = &desync.Report{Manifest: m.manifest}
+	}
+	if known := m.opening.Accounts; len(known) == 0 || len(known) == 1 && known[0].Hash != Hash(world.Hash(0)) {
+		m.opening.Accounts = append(known, desync.AccountOf(fmt.Sprint("peer ", p.seat), world, 0, 0, 0))
+	}
+	return nil
 }
 
 // loggedState returns a state of the match as its log has it, or nil if it has not.

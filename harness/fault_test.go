@@ -130,7 +130,7 @@ func TestEachFlipIsRecoveredFromAcrossJoinsAndSparseSaving(t *testing.T) {
 
 		flipped, found := *r.Corrupted, *r.Desync
 		assert.ElementsMatch(t, flipped.Values, found.Values, "seed %d", s.Seed)
-		flipped.Values, found.Values, found.Sides, found.Explanation = nil, nil, nil, ""
+		flipped.Values, found.Values, found.Sides, found.Candidates, found.Explanation = nil, nil, nil, nil, ""
 		require.Equal(t, flipped, found, "seed %d", s.Seed)
 	}
 }

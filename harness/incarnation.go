@@ -129,6 +129,9 @@ func (m *match) boot(life *incarnation) error {
 		}
 	}
 	if m.logging != nil {
+		if err := m.compareStart(p, world); err != nil {
+			return err
+		}
 		options := *m.logging
 		options.FromSnapshot = !life.founder
 		life.writer = replay.NewWriter(&life.log, world, options)

@@ -145,16 +145,6 @@ func startOf(game *sim.Game, log *replay.Log) (*sim.World, error) {
 	return world, nil
 }
 
-// A storedStart is a log as the source of another that begins as it does.
-type storedStart struct{ log *replay.Log }
-
-func (s storedStart) Manifest() snapshot.Manifest { return s.log.Manifest }
-
-func (s storedStart) Encode(int) []byte {
-	state, _ := s.log.State(s.log.First) // it is asked only of a log that has one
-	return state
-}
-
 // todaysInputs yields a log's steps for a world whose rules may be newer.
 func todaysInputs(log *replay.Log, world *sim.World) iter.Seq2[[]input.Seat, error] {
 	return func(yield func([]input.Seat, error) bool) {

@@ -10,6 +10,7 @@ import (
 	"github.com/retick/retick/input/replay"
 	"github.com/retick/retick/netpeer/simnet"
 	"github.com/retick/retick/session"
+	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
@@ -32,6 +33,7 @@ type match struct {
 	network             *simnet.Network
 	peers               []*simPeer     // the players, and then the spectators
 	lives               []*incarnation // of all peers, oldest first
+	opening             *desync.Report // has the first world's first state, and any that differs
 	ticking             *incarnation   // the latest to tick
 	umpire              *umpire        // nil unless the scenario wants its losses explained
 

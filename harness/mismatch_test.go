@@ -3,6 +3,7 @@ package harness_test
 import (
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -76,9 +77,7 @@ func TestAnUpdateSaysWhatChanged(t *testing.T) {
 	scoring := func(version int, bonus int64) []*sim.Game {
 		rules := sim.NewRules("scoring", version)
 		sim.Input[stick](rules)
-		if version > 1 {
-			sim.Resource[stick](rules)
-		}
+		sim.Resource[stick](rules, sim.Named(fmt.Sprint("Stick", version)))
 		total, ending := sim.Resource[counter](rules), sim.Ending[outcome](rules)
 		return []*sim.Game{{Rules: rules, Systems: []sim.System{func(f *sim.Frame) {
 			if total.Mut(f).Sum += bonus; total.Get(f).Sum >= 100 {
@@ -89,11 +88,38 @@ func TestAnUpdateSaysWhatChanged(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "match.rtlog")
 	runWith(t, scoring(1, 1), "check", "--record", path).want(t, 0, "ok")
 	runWith(t, scoring(2, 1), "replay", path).want(t, 2, "--update records it anew")
-	runWith(t, scoring(2, 1), "replay", "--update", path).want(t, 0, "the result is still {Sum: 100}\n  the last state is as it was")
+	runWith(t, scoring(2, 1), "replay", "--update", path).want(t, 0, "the result is still {Sum: 100}\n  the last state is as it was, in every field that both have\n  gone, and so not compared: Stick1")
 	r := runWith(t, scoring(2, 3), "replay", "--update", path)
 	r.want(t, 0, "the hashes change from frame 1 on")
 	r.want(t, 0, "the result CHANGES from {Sum: 100} to {Sum: 102}\n  the match now ends at frame 34\n")
 	r.want(t, 0, "counter.Sum: 100 and 102")
+}
+
+func TestAnUpdateLosesNoInputUnlessToldTo(t *testing.T) {
+	path := record(t)
+	before, renamed := read(t, path), []*sim.Game{counting(2, func(in struct{ Across int8 }) int64 { return int64(in.Across) }, nil)}
+	runWith(t, renamed, "replay", "--update", path).want(t, 2, "gives the input X = ")
+	runWith(t, simple(0, nil), "replay", "--update", path).want(t, 2, "of a later version")
+	require.Equal(t, before, read(t, path))
+	runWith(t, renamed, "replay", "--update", "--discard", path).want(t, 0, "updated")
+}
+
+func TestAStartThatDiffersOrPanicsIsReported(t *testing.T) {
+	starts, game := 0, simple(1, nil)
+	game[0].Start = func(f *sim.Frame) {
+		if starts++; starts%4 == 0 { // so that a majority agrees, and would play on
+			f.Spawn()
+		}
+	}
+	for _, command := range []string{"check", "synctest"} {
+		r := runWith(t, game, command, "--frames", "20", "--json")
+		assert.Equal(t, 1, r.code)
+		assert.Subset(t, r.json(t)["desync"], map[string]any{"frame": 0.0, "system": "Start"})
+	}
+	game[0].Start = func(*sim.Frame) { panic("stillborn") }
+	r := runWith(t, game, "check", "--json")
+	r.want(t, 1, "mismatch_test.go")
+	assert.Contains(t, r.json(t)["error"], "stillborn")
 }
 
 func TestALogThatBeginsAtASnapshotOutlastsANewSchema(t *testing.T) {

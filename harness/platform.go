@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -59,6 +60,8 @@ func (p platform) port(ctx context.Context, self program, folder string) (port, 
 	switch {
 	case native == nil || errors.Is(native, errInterrupted):
 		return port{program: built}, native
+	case !isForeign(native):
+		return port{}, fmt.Errorf("it does not start: %w", native)
 	case runtime.GOOS != "linux":
 		return port{}, &absence{p.name, "this machine cannot run it", "nothing: run this command on Linux, with qemu-user"}
 	}
@@ -68,10 +71,13 @@ func (p platform) port(ctx context.Context, self program, folder string) (port, 
 			return port{program: built}, nil
 		}
 	}
-	if p.name == runtime.GOARCH {
-		return port{}, fmt.Errorf("it does not start: %w", native)
-	}
 	return port{}, &absence{p.name, "this processor cannot run it, and " + p.emulator + " is not on the PATH", "qemu-user, as with apt install qemu-user"}
+}
+
+// isForeign tells a program that this machine cannot run from one that ran, and failed.
+func isForeign(err error) bool {
+	exit, ran := errors.AsType[*exec.ExitError](err)
+	return errors.As(err, new(*fs.PathError)) || ran && (!exit.Exited() || strings.Contains(err.Error(), "microarchitecture"))
 }
 
 func (p platform) underNode(ctx context.Context, built program) (port, error) {

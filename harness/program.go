@@ -155,7 +155,7 @@ func (p program) do(ctx context.Context, env []string, j job) (a answer, err err
 		args, env = []string{"-test.run=" + pattern}, append(env, probeVariable+"="+folder)
 	}
 	cmd := exec.CommandContext(ctx, p.command[0], slices.Concat(p.command[1:], args)...)
-	cmd.Env = env
+	cmd.Env = slices.Concat(env, []string{"TMPDIR=" + folder, "TMP=" + folder}) // so that it leaves nothing if it is killed
 	if _, err := outputOf(cmd); ctx.Err() != nil {
 		return a, errInterrupted
 	} else if err != nil {

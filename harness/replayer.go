@@ -42,6 +42,7 @@ type replayResult struct {
 type replayer struct {
 	games              catalogue
 	inputsOnly, update bool
+	discard            bool // an update may lose what today's rules have no field for
 	look               look
 }
 
@@ -100,6 +101,8 @@ func (r replayer) play(ctx context.Context, log *replay.Log, result *replayResul
 		return nil, fmt.Errorf("%w; --inputs-only plays it under today's rules, and --update records it anew", err)
 	case !r.update:
 		return nil, err
+	case log.Manifest.Version > game.Version():
+		return nil, fmt.Errorf("it is left as it was, since it is of a later version of the game: %w", err)
 	case len(log.Recoveries) > 0:
 		return nil, fmt.Errorf("it is left as it was, since today's rules cannot remake the states that it recovered to: %w", err)
 	}
@@ -108,8 +111,8 @@ func (r replayer) play(ctx context.Context, log *replay.Log, result *replayResul
 	if err := playInputs(ctx, game, log, result); err != nil {
 		return nil, fmt.Errorf("it is left as it was: %w", err)
 	}
-	if updated, result.Changes, err = rerecord(game, log); err != nil {
-		return nil, err
+	if updated, result.Changes, err = rerecord(game, log, r.discard); err != nil {
+		return nil, fmt.Errorf("it is left as it was: %w", err)
 	}
 	if _, _, err := verifyBytes(ctx, game, updated); err != nil {
 		return nil, fmt.Errorf("it is left as it was, since today's rules do not repeat themselves: %w", err)

@@ -31,10 +31,12 @@ func (t *syncRun) runElsewhere(ctx context.Context, self program) {
 		t.report.skip("fresh processes", errors.New("a test must use package gametest for those"))
 		return
 	}
-	reels := append([]*reel{t.tape.whole}, t.tape.parts...)
-	answers, failures := make([]answer, len(reels)), make([]error, len(reels))
-	inParallel(ctx, 0, len(reels), func(i int) {
-		answers[i], failures[i] = self.do(ctx, nil, job{Game: t.game.Name(), Logs: []logSource{{Data: reels[i].data.Bytes()}}, Look: look{Budget: t.Budget}})
+	n := 1 + len(t.tape.starts)
+	logs, answers, failures := make([]logSource, n), make([]answer, n), make([]error, n)
+	inParallel(ctx, 0, n, func(i int) {
+		if logs[i].Data, failures[i] = t.tape.stretch(ctx, t, i); failures[i] == nil {
+			answers[i], failures[i] = self.do(ctx, nil, job{Game: t.game.Name(), Logs: logs[i : i+1], Look: look{Budget: t.Budget}})
+		}
 	})
 	if ctx.Err() != nil {
 		t.report.conclude(errInterrupted)
@@ -49,7 +51,7 @@ func (t *syncRun) runElsewhere(ctx context.Context, self program) {
 			return
 		}
 		if v := &a.Verdicts[0]; !v.OK && (earliest == nil || v.failedAt() < earliest.failedAt()) {
-			earliest, source = v, logSource{Data: reels[i].data.Bytes()}
+			earliest, source = v, logs[i]
 		}
 	}
 	if earliest != nil {
@@ -78,7 +80,7 @@ func (t *syncRun) diagnoseProcess(ctx context.Context, v *verdict, source logSou
 	ours := replayer{games: catalogue{t.game}, look: look{Budget: t.Budget, Stop: true, At: frame}}.replay(ctx, source)
 	confront(theirs, ours.evidence, [2]string{"straight run", KindProcess.side()}, t.game)
 	theirs.Log = t.report.Log
-	t.report.Evidence, t.report.Desync, t.report.Frames = theirs, theirs.Place, max(frame-t.first-1, 0)
+	t.report.Evidence, t.report.Desync, t.report.Frames = theirs, theirs.Place, max(frame-t.first.frame-1, 0)
 	t.report.conclude(finding{KindProcess, fmt.Errorf("%s at %v", KindProcess.symptom(), theirs.Place)})
 }
 
@@ -100,12 +102,13 @@ func (t *syncRun) runChecked(ctx context.Context, self program, folder string) p
 	switch {
 	case ctx.Err() != nil:
 		t.report.conclude(errInterrupted)
+	case err != nil && strings.Contains(err.Error(), "panic: fixed: "): // as a package's variables were made
+		t.report.conclude(finding{KindOverflow, fmt.Errorf("in a checked build: %w", err)})
 	case err != nil:
 		t.report.skip(what, err)
-	case a.Verdicts[0].Panic != nil:
+	case strings.HasPrefix(a.Verdicts[0].Error, errPanic.Error()):
 		t.report.conclude(finding{KindOverflow, fmt.Errorf("in a checked build: %s", a.Verdicts[0].Error)})
-		t.report.Panic = a.Verdicts[0].Panic
-		t.report.Frames = t.report.Panic.Frame - t.first
+		t.report.Panic, t.report.Frames = a.Verdicts[0].Panic, a.Verdicts[0].Frames
 	case !a.Verdicts[0].OK:
 		t.report.skip(what, fmt.Errorf("the source here does not play as this program does (%s)", a.Verdicts[0].Error))
 	}

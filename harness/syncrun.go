@@ -1,23 +1,23 @@
 package harness
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"math"
 
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/session"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
-	"github.com/retick/retick/snapshot"
 )
 
 const (
 	freshInterval = 30 // frames between restores into a fresh world
 	repeats       = 32 // runs of a step that differed, to see whether it ever agrees with itself
+
+	restoredSlot = session.MaxWindow + 2 // past those of any window
 )
 
 // syncOptions say how a sync test is run.
@@ -33,9 +33,8 @@ type syncRun struct {
 	syncOptions
 	game   *sim.Game
 	config sim.Config
-	first  int    // frame
-	start  []byte // the state of that frame, unless the config builds it
-	frames int    // at most
+	first  start
+	frames int // at most
 	inputs iter.Seq2[[]input.Seat, error]
 	report *SyncReport
 
@@ -60,8 +59,8 @@ func (t *syncRun) newWorld(options sim.TraceOptions) (*sim.World, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.start != nil {
-		if err := world.Decode(0, t.start); err != nil {
+	if t.first.state != nil {
+		if err := world.Decode(0, t.first.state); err != nil {
 			return nil, err
 		}
 		world.Load(0)
@@ -104,14 +103,14 @@ func (t *syncRun) run(ctx context.Context) {
 				return errInterrupted
 			}
 			if err == nil {
-				err = t.step(t.first+t.report.Frames, seats)
+				err = t.step(t.first.frame+t.report.Frames, seats)
 			}
 			if err != nil {
 				return err
 			}
 			t.progress(t.report.Frames)
 		}
-		return nil
+		return t.repeatLast()
 	})
 	t.report.Log = t.tape.close()
 	if t.report.conclude(err); t.report.Evidence != nil {
@@ -120,16 +119,31 @@ func (t *syncRun) run(ctx context.Context) {
 }
 
 func (t *syncRun) begin() error {
-	slot := t.slot(t.first)
+	slot := t.slot(t.first.frame)
 	if err := t.straight.Save(slot); err != nil {
 		return err
 	}
-	t.report.Hash = Hash(t.straight.Hash(slot))
-	t.tape.begin(t, slot)
+	t.first.manifest, t.first.hash = t.straight.Manifest(), t.straight.Hash(slot)
+	t.report.Hash = Hash(t.first.hash)
+	t.tape.begin(t)
 	if err := t.straight.Check(); err != nil {
 		return finding{KindInvariant, err}
 	}
-	return errors.Join(t.rolling.Save(slot), t.compare(t.twin, t.first, KindUnrepeatable))
+	for _, world := range []*sim.World{t.twin, t.uncached, t.rolling} {
+		if err := t.compare(world, t.first.frame, KindUnrepeatable); err != nil {
+			return err
+		}
+	}
+	for range repeats / 2 { // Start runs once in a world, so chance has had little time to show
+		world, err := t.newWorld(sim.TraceOptions{})
+		if err == nil {
+			err = t.compare(world, t.first.frame, KindUnrepeatable)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (t *syncRun) step(frame int, given []input.Seat) error {
@@ -143,7 +157,7 @@ func (t *syncRun) step(frame int, given []input.Seat) error {
 	if err := t.checkSerializer(frame, seats); err != nil {
 		return err
 	}
-	t.straight.Settle(max(frame-t.Window, t.first)) // so that its trace reaches as far back as a rollback
+	t.straight.Settle(max(frame-t.Window, t.first.frame)) // so that its trace reaches as far back as a rollback
 	t.straight.Advance(seats)
 	if err := t.straight.Save(next); err != nil {
 		return err
@@ -161,109 +175,6 @@ func (t *syncRun) step(frame int, given []input.Seat) error {
 			return err
 		}
 	}
-	t.report.Frames, t.report.Hash = frame+1-t.first, Hash(t.straight.Hash(next))
+	t.report.Frames, t.report.Hash = frame+1-t.first.frame, Hash(t.straight.Hash(next))
 	return nil
-}
-
-func (t *syncRun) checkSerializer(frame int, seats []input.Seat) error {
-	format := t.straight.Input()
-	for seat := range seats {
-		given, carried := format.RoundTrip(seats[seat].Input)
-		if !seats[seat].Present || bytes.Equal(given, carried) {
-			continue
-		}
-		heading := snapshot.Heading{Name: fmt.Sprint("input of seat ", seat), Type: format.Neutral().Type}
-		for d := range heading.Diff(0, snapshot.ID{}, given, carried) {
-			place := desync.PlaceOf(frame, d)
-			place.Sides, place.Explanation = []string{"given", "decoded"}, "The input's Serializer does not carry it. If that is meant, have Validate round it in the same way."
-			t.report.Desync = &place
-			return finding{KindSerializer, fmt.Errorf("an input does not survive its serializer at %v", place)}
-		}
-	}
-	return nil
-}
-
-func (t *syncRun) follow(world *sim.World, frame int, kind Kind) error {
-	world.Settle(frame) // so that its trace keeps only this step
-	world.Advance(t.history[t.slot(frame)])
-	return t.compare(world, frame+1, kind)
-}
-
-func (t *syncRun) followTwin(frame int) error { return t.follow(t.twin, frame, KindUnrepeatable) }
-
-func (t *syncRun) followUncached(frame int) error {
-	t.uncached.DropCaches()
-	return t.follow(t.uncached, frame, KindCache)
-}
-
-func (t *syncRun) followFresh(frame int) (err error) {
-	if (frame-t.first)%freshInterval == 0 {
-		if t.fresh, err = t.restored(frame); err != nil {
-			return err
-		}
-	}
-	return t.follow(t.fresh, frame, KindRestore)
-}
-
-// restored returns a new world that holds a state of the straight run, live and in slot 0.
-func (t *syncRun) restored(frame int) (*sim.World, error) {
-	world, err := t.newWorld(sim.TraceOptions{Budget: t.Budget})
-	if err == nil {
-		err = world.Decode(0, t.straight.Encode(t.slot(frame)))
-	}
-	if err == nil {
-		world.Load(0)
-	}
-	return world, err
-}
-
-// rollBack mispredicts a frame, then goes back a random depth, and replays.
-func (t *syncRun) rollBack(frame int) error {
-	t.rolling.Advance(t.wrongSeats)
-	from := max(frame-t.depths.IntN(t.Window), t.first)
-	t.rolling.Load(t.slot(from))
-	for again := from; again <= frame; again++ {
-		if err := t.follow(t.rolling, again, KindRollback); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// compare saves a world's live state, which should be the straight run's at frame.
-func (t *syncRun) compare(world *sim.World, frame int, kind Kind) error {
-	slot := t.slot(frame)
-	if err := world.Save(slot); err != nil || world.Hash(slot) == t.straight.Hash(slot) {
-		return err
-	}
-	from := max(frame-1, t.first)
-	r := &desync.Report{Manifest: t.straight.Manifest(), BeforeFrame: from, Accounts: []desync.Account{
-		desync.AccountOf("straight run", t.straight, from, frame, slot),
-		desync.AccountOf(kind.side(), world, from, frame, slot),
-	}}
-	if from < frame {
-		if r.Before = t.straight.Encode(t.slot(from)); !t.isRepeatable(from) {
-			kind = KindUnrepeatable
-		}
-	}
-	r.Diagnose(t.game)
-	t.report.Evidence, t.report.Desync = r, r.Place
-	return finding{kind, fmt.Errorf("%s at %v", kind.symptom(), r.Place)}
-}
-
-// isRepeatable reports whether a step always gives one result from one state.
-func (t *syncRun) isRepeatable(frame int) bool {
-	world, err := t.restored(frame)
-	var first uint64
-	for i := 0; i < repeats && err == nil; i++ {
-		world.Load(0)
-		world.DropCaches()
-		world.Advance(t.history[t.slot(frame)])
-		if err = world.Save(1); i == 0 {
-			first = world.Hash(1)
-		} else if world.Hash(1) != first {
-			return false
-		}
-	}
-	return true
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/retick/retick/input"
-	"github.com/retick/retick/input/replay"
 )
 
 const (
@@ -20,7 +19,6 @@ type logShrinker struct {
 	run     *syncRun
 	program program // runs each trial in a process that earlier ones have not touched
 
-	head    *replay.Log // has the first state
 	steps   [][]input.Seat
 	best    []byte // the log of those steps, once it has failed again
 	trials  int
@@ -33,12 +31,12 @@ func (t *syncRun) shrink(ctx context.Context, p program) (log []byte, frames int
 	ctx, cancel := context.WithTimeout(ctx, shrinkTime)
 	defer cancel()
 	s := &logShrinker{run: t, program: p, neutral: t.straight.Input().NewSeats(1)[0]}
-	var err error
-	if s.head, err = openLog(context.WithoutCancel(ctx), t.report.Log); err != nil {
+	whole, err := openLog(context.WithoutCancel(ctx), t.report.Log)
+	if err != nil {
 		return nil, 0
 	}
 	var steps [][]input.Seat
-	for step, err := range s.head.Steps(s.head.First) {
+	for step, err := range whole.Steps(whole.First) {
 		if err != nil {
 			return nil, 0
 		}
@@ -141,8 +139,7 @@ func (r *SyncReport) failsLike(other *SyncReport) bool {
 // encode returns a log of the steps, without hashes.
 func (s *logShrinker) encode(steps [][]input.Seat) []byte {
 	var data bytes.Buffer
-	writer := replay.NewWriter(&data, storedStart{s.head}, s.run.logging(s.head.First))
-	writer.Begin(s.head.First, s.head.FirstHash, 0)
+	writer := s.run.first.begin(&data, s.run.embedsAssets())
 	for _, seats := range steps {
 		writer.Record(seats, 0, -1)
 	}

@@ -161,13 +161,13 @@ func syncTestOfLog(ctx context.Context, games catalogue, source logSource, optio
 
 // newSyncTest prepares to play a log's inputs under today's rules.
 func newSyncTest(game *sim.Game, log *replay.Log, options syncOptions) (*syncRun, error) {
-	t := &syncRun{syncOptions: options, game: game, config: sim.ConfigOf(log.Manifest), first: log.First, frames: log.Last - log.First}
+	t := &syncRun{syncOptions: options, game: game, config: sim.ConfigOf(log.Manifest), first: start{frame: log.First}, frames: log.Last - log.First}
 	if log.Options().FromSnapshot {
 		world, err := startOf(game, log)
 		if err != nil {
 			return nil, err
 		}
-		t.start = world.Encode(0)
+		t.first.state = world.Encode(0)
 	}
 	if err := t.prepare(); err != nil {
 		return nil, explainRefusal(game, log, err)

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -70,4 +71,34 @@ func (t *translator) addCommand(to *input.Seat, kind int, payload []byte) (err e
 		}
 	}
 	return to.AddCommand(now.number, payload)
+}
+
+// loss names something that the seats last translated gave, and that did not come through.
+func (t *translator) loss(recorded []input.Seat) string {
+	heading := snapshot.Heading{Type: t.from.Input.Type}
+	for i := range recorded {
+		back := t.from.Input.Clone()
+		_ = back.CopyFrom(snapshot.Value{Type: t.to.Input.Type, Data: t.seats[i].Input}) // what does not fit shows below
+		for d := range heading.Diff(0, snapshot.ID{}, recorded[i].Input, back.Data) {
+			return fmt.Sprintf("the input %s = %s", d.Field, d.A)
+		}
+		for kind, payload := range recorded[i].EachCommand() {
+			if kind < len(t.kinds) && t.kinds[kind].changed && !t.survives(kind, payload) {
+				return "a part of the command " + t.from.Commands[kind].Name
+			}
+		}
+	}
+	return ""
+}
+
+// survives reports whether a command is the same once converted and converted back. One that
+// does not decode has nothing to lose.
+func (t *translator) survives(kind int, payload []byte) bool {
+	old, now := t.from.Commands[kind].Type, t.to.Commands[t.kinds[kind].number].Type
+	converted, err := now.Convert(old, payload)
+	if err != nil {
+		return true
+	}
+	back, err := old.Convert(now, converted)
+	return err == nil && bytes.Equal(back, payload)
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/retick/retick/input/replay"
 	"github.com/retick/retick/sim"
@@ -19,10 +21,12 @@ type update struct {
 
 	// LastState compares the fields that both versions have, if the old log stored that state.
 	LastState *stateDiff `json:"last_state"`
+	Gone      []string   `json:"gone"` // the components and fields that only the old version has
 }
 
-// rerecord returns a log with the inputs of another, and today's hashes.
-func rerecord(game *sim.Game, log *replay.Log) ([]byte, *update, error) {
+// rerecord returns a log with the inputs of another, and today's hashes. Unless it may
+// discard them, it fails on an input or a command with more than today's fields can hold.
+func rerecord(game *sim.Game, log *replay.Log, discard bool) ([]byte, *update, error) {
 	world, err := startOf(game, log)
 	if err != nil {
 		return nil, nil, err
@@ -49,6 +53,10 @@ func rerecord(game *sim.Game, log *replay.Log) ([]byte, *update, error) {
 		if err != nil {
 			return nil, nil, err
 		}
+		if lost := translator.loss(step.Seats); lost != "" && !discard {
+			return nil, nil, fmt.Errorf("frame %d gives %s, which today's rules have no field for: "+
+				"rename it with export and import, or give --discard", step.Frame, lost)
+		}
 		world.Advance(seats)
 		if err := world.Save(0); err != nil {
 			return nil, nil, err
@@ -60,8 +68,33 @@ func rerecord(game *sim.Game, log *replay.Log) ([]byte, *update, error) {
 		writer.Finish(world.Result())
 	}
 	u.Result, u.LastState = [2]string{log.Result.String(), world.Result().String()}, diffLastStates(log, world)
+	u.Gone = missing("", fieldsOf(log.Manifest.Schema), fieldsOf(world.Manifest().Schema))
 	err = writer.Close()
 	return data.Bytes(), u, err
+}
+
+func fieldsOf(schema snapshot.Schema) (fields []snapshot.Field) {
+	for _, heading := range schema {
+		fields = append(fields, snapshot.Field{Name: heading.Name, Type: heading.Type})
+	}
+	return fields
+}
+
+// missing returns the paths of the old fields, and of those within them, that are no more.
+func missing(prefix string, old, now []snapshot.Field) (paths []string) {
+	for _, field := range old {
+		i := slices.IndexFunc(now, func(f snapshot.Field) bool { return f.Name == field.Name })
+		if i < 0 {
+			paths = append(paths, prefix+field.Name)
+			continue
+		}
+		was, is := field.Type, now[i].Type
+		for was.Elem != nil && is.Elem != nil {
+			was, is = was.Elem, is.Elem
+		}
+		paths = append(paths, missing(prefix+field.Name+".", was.Fields, is.Fields)...)
+	}
+	return paths
 }
 
 func diffLastStates(log *replay.Log, world *sim.World) *stateDiff {
@@ -101,8 +134,11 @@ func (u *update) summarize(out io.Writer) {
 		fmt.Fprintf(out, "  the match now ends at frame %d\n", *u.EndedAt)
 	}
 	if u.LastState != nil && u.LastState.Count == 0 {
-		fmt.Fprintln(out, "  the last state is as it was, in every field that it had")
+		fmt.Fprintln(out, "  the last state is as it was, in every field that both have")
 	} else if u.LastState != nil {
 		fmt.Fprintf(out, "  in the last state, before and now:\n%s", u.LastState.lines())
+	}
+	if len(u.Gone) > 0 {
+		fmt.Fprintf(out, "  gone, and so not compared: %s\n", strings.Join(u.Gone, ", "))
 	}
 }

@@ -93,6 +93,7 @@ func (s *Session) readHashes(p *peer, r *reader) verdict {
 	}
 	s.beginComparison(suspect)
 	s.comparison.add(p.seats, theirs)
+	s.endIfHopeless() // now, or the closing of the sender's link would pass for a departure
 	return accepted
 }
 
@@ -106,13 +107,11 @@ func (s *Session) compare() {
 		s.sendHashes(c)
 	}
 
-	awaited := s.roster.seats() &^ c.answered
 	if s.config.Recover {
-		if frame, found := c.firstDifference(); awaited == 0 && found && s.isHopeless(frame) {
-			s.endInDesync(c)
-		}
+		s.endIfHopeless()
 		return
 	}
+	awaited := s.roster.seats() &^ c.answered
 	for _, p := range s.peers {
 		if p.gone != nil {
 			awaited &^= p.seats
@@ -120,6 +119,14 @@ func (s *Session) compare() {
 	}
 	if awaited == 0 || waited > s.timeout {
 		s.endInDesync(c)
+	}
+}
+
+func (s *Session) endIfHopeless() {
+	if c := s.comparison; s.config.Recover && s.roster.seats()&^c.answered == 0 {
+		if frame, found := c.firstDifference(); found && s.isHopeless(frame) {
+			s.endInDesync(c)
+		}
 	}
 }
 
@@ -169,7 +176,6 @@ func (s *Session) describeDesync(frame int, found bool, hashes []uint64) *Desync
 	if s.status == Running && s.final <= frame && frame <= s.confirmed && s.at(frame).slot != noSlot {
 		d.State = s.game.Encode(s.at(frame).slot)
 	}
-	s.testify(d)
 	return d
 }
 
@@ -177,6 +183,7 @@ func (s *Session) describeDesync(frame int, found bool, hashes []uint64) *Desync
 func (s *Session) endInDesync(c *comparison) {
 	frame, found := c.firstDifference()
 	d := s.describeDesync(frame, found, s.hashesAt(c, frame))
+	s.testify(d)
 	s.enter(Desynced, Event{Kind: MatchDesynced, Frame: frame, Err: d})
 	for _, l := range s.links {
 		if l.peer == nil {

@@ -126,7 +126,7 @@ func (s *Session) goAstray(ours, theirs uint64) {
 	}
 	s.confirmed = s.current
 	d := s.describeDesync(s.current, true, hashes)
-	if !s.config.Recover {
+	if s.testify(d); !s.config.Recover {
 		s.end(Desynced, Event{Kind: MatchDesynced, Frame: d.Frame, Err: d}, d.Error())
 		return
 	}

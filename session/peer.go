@@ -174,6 +174,9 @@ func (s *Session) bind(p *peer, l *link) {
 	if s.comparison != nil && s.comparison.ours != nil {
 		l.post(s.comparison.ours)
 	}
+	if s.testimony != nil && l.witnessed {
+		l.post(s.testimony)
+	}
 	for frame := p.acked; frame < s.sampled(); frame++ {
 		for seat := range s.local.all() {
 			if bulk := s.queues[seat].Bulk(frame); bulk != nil {

@@ -60,6 +60,7 @@ func (s *Session) recover(r *recovery) {
 	if !s.playing {
 		return
 	}
+	s.testify(d)
 	for _, p := range s.peers {
 		s.restartStream(p, r.frame)
 	}

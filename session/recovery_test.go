@@ -147,3 +147,19 @@ func TestAJoinerIsMendedThoughItGoesAstrayAtAnyPoint(t *testing.T) {
 		tb.finish().requireFinishers(0, 1)
 	}
 }
+
+func TestAHopelessMatchEndsForAPeerThatHearsOfItAsTheLinkCloses(t *testing.T) {
+	for seed := range uint64(20) {
+		tb := newTable(t, seed, lossy, 0, 1).each(recovering).each(lasting(3000)).start()
+		tb.runUntil(func() bool {
+			tb.machines[1].game.flipAt = tb.machines[1].Stats().Frame + 1
+			for i, m := range tb.machines {
+				if m.Done() {
+					require.NoError(t, m.links[1-i].Close())
+				}
+			}
+			return tb.machines[0].Done() && tb.machines[1].Done()
+		})
+		tb.each(func(m *machine) { require.Equal(t, session.Desynced, m.Status(), "seed %d", seed) })
+	}
+}

@@ -40,8 +40,8 @@ type Moment struct {
 
 // testifying is a session's side of its witness.
 type testifying struct {
-	testified bool
-	observed  Stats // as of the last tick
+	testimony message // nil until the first desync
+	observed  Stats   // as of the last tick
 	arrived   []int
 }
 
@@ -63,7 +63,7 @@ func (s *Session) observe() {
 }
 
 func (s *Session) testify(d *Desync) {
-	if s.config.Witness == nil || s.testified {
+	if s.config.Witness == nil || s.testimony != nil {
 		return
 	}
 	var slots []int
@@ -74,11 +74,10 @@ func (s *Session) testify(d *Desync) {
 	if s.config.Recover {
 		limit = maxLiveTestimony
 	}
-	s.testified = true
-	m := append(s.newMessage(kindTestimony), s.config.Witness.Testify(d, s.local.list(), slots, limit)...)
+	s.testimony = append(s.newMessage(kindTestimony), s.config.Witness.Testify(d, s.local.list(), slots, limit)...)
 	for _, p := range s.peers {
 		if p.link != nil && p.link.witnessed {
-			p.post(m)
+			p.post(s.testimony)
 		}
 	}
 }

@@ -8,6 +8,7 @@ type cache[T any] struct {
 	value           T
 	build           func(View, *T)
 	restores, loads uint64 // the world's and the store's counts when the value was built
+	read            bool   // for a trace
 }
 
 // A mending says, during a cache's build, that nothing but loads came since the last one.
@@ -21,6 +22,7 @@ func (c *cache[T]) begin(s *state) {
 	if s.started {
 		c.refresh(s)
 	}
+	c.read = false
 }
 
 func (c *cache[T]) refresh(s *state) {
@@ -60,6 +62,7 @@ func (h CacheHandle[T]) Get(v View) *T {
 	s := v.inner()
 	c := h.key.in(s)
 	c.refresh(s)
+	c.read = true
 	return &c.value
 }
 

@@ -53,6 +53,9 @@ type Game struct {
 // Name returns the name given to NewRules.
 func (g *Game) Name() string { return g.Rules.name }
 
+// Version returns the version given to NewRules.
+func (g *Game) Version() int { return g.Rules.version }
+
 // DefaultSetup returns a copy of the setup that a world has unless its Config
 // gives another. Its Type is nil if the game declares none.
 func (g *Game) DefaultSetup() snapshot.Value { return g.Rules.setup.initial.Clone() }

@@ -3,6 +3,8 @@ package sim
 import (
 	"iter"
 	"unsafe"
+
+	"github.com/retick/retick/snapshot"
 )
 
 const firstListBytes = 8 << 10
@@ -16,14 +18,25 @@ type scratch[T any] struct {
 	blocks []T
 	list   []T
 	taken  int // the list begins here
+
+	// For a trace:
+	layout   *snapshot.Layout[T] // nil unless T is plain data
+	informed int                 // it knows of the list up to here
+	read     bool
 }
 
-func (s *scratch[T]) begin(*state) { s.blocks, s.list, s.taken = s.blocks[:0], s.list[:0], 0 }
+func (s *scratch[T]) begin(*state) {
+	*s = scratch[T]{blocks: s.blocks[:0], list: s.list[:0], layout: s.layout}
+}
 
 // Scratch declares working memory. T may be any type.
 func Scratch[T any](r *Rules) ScratchHandle[T] {
 	r.admit("scratch memory", false)
-	return ScratchHandle[T]{declareLocal(r, func() *scratch[T] { return new(scratch[T]) })}
+	var plain *snapshot.Layout[T]
+	if layout, err := snapshot.LayoutOf[T](); err == nil {
+		plain = &layout
+	}
+	return ScratchHandle[T]{declareLocal(r, func() *scratch[T] { return &scratch[T]{layout: plain} })}
 }
 
 // Make returns a block of n zero items.
@@ -46,6 +59,7 @@ func (h ScratchHandle[T]) Append(f *Frame, item T) {
 func (h ScratchHandle[T]) All(f *Frame) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		s := h.key.in(f.open())
+		s.read = true
 		for i := s.taken; i < len(s.list); i = max(i+1, s.taken) {
 			if !yield(s.list[i]) {
 				return
@@ -58,7 +72,7 @@ func (h ScratchHandle[T]) All(f *Frame) iter.Seq[T] {
 func (h ScratchHandle[T]) Take(f *Frame) []T {
 	s := h.key.in(f.open())
 	items := tail(s.list, s.taken)
-	s.taken = len(s.list)
+	s.taken, s.read = len(s.list), true
 	return items
 }
 

@@ -36,6 +36,8 @@ type Step struct {
 	Seats   []input.Seat `json:"-"`
 	Watched bool         `json:"watched"` // it was within the budget, so Edits has them all
 	Edits   []Edit       `json:"edits,omitempty"`
+	Uses    []Use        `json:"uses,omitempty"`
+	Played  uint64       `json:"-"` // a hash of the inputs once validated, if it was watched
 }
 
 // An Edit is a change of one row, by a system.
@@ -65,6 +67,8 @@ type tracedStep struct {
 	seats   []input.Seat
 	watched bool
 	journal snapshot.Journal // labelled by system
+	uses    []Use
+	played  uint64
 }
 
 // Trace has the world note the inputs of its steps, and what each system changes. It is
@@ -80,7 +84,7 @@ func (w *World) Traced(frame int) *Step {
 		return nil
 	}
 	traced := t.steps[frame-t.steps[0].frame]
-	step := &Step{Frame: frame, Watched: traced.watched, Seats: make([]input.Seat, len(traced.seats))}
+	step := &Step{Frame: frame, Watched: traced.watched, Uses: slices.Clone(traced.uses), Played: traced.played, Seats: make([]input.Seat, len(traced.seats))}
 	for i := range step.Seats {
 		step.Seats[i].CopyFrom(&traced.seats[i])
 	}
@@ -118,6 +122,7 @@ func (w *World) advanceTraced(seats []input.Seat) {
 	w.step(seats, func() {
 		t.watcher.Look(&step.journal, w.running)
 		w.noteStray(step)
+		w.noteUses(step)
 		w.lookAtAssets(small, true)
 	})
 	t.watcher.Look(nil, Outside) // the clock has moved
@@ -149,7 +154,7 @@ func (t *tracer) open(frame, keepFrom int, seats []input.Seat) *tracedStep {
 		t.steps[last] = &tracedStep{seats: make([]input.Seat, len(seats))}
 	}
 	step := t.steps[last]
-	step.frame = frame
+	step.frame, step.uses, step.played = frame, step.uses[:0], 0
 	step.journal.Reset()
 	for i := range seats {
 		step.seats[i].CopyFrom(&seats[i])

@@ -180,9 +180,7 @@ func (w *World) Advance(seats []input.Seat) {
 // step. It is for tests and editors: no peer and no log learns of what it does.
 func (w *World) Run(system System) {
 	w.run(nil, []System{system}, nil)
-	if w.restores++; w.tracer != nil {
-		w.tracer.watcher = nil
-	}
+	w.restores++
 	if w.attended() {
 		w.afterChange()
 	}

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/bits"
@@ -64,9 +65,28 @@ func (b *block) reshape(stored *Type, to Heading, initial []byte) (misfit error)
 			continue
 		}
 		was, _ := old.row(i)
-		if err := (Value{to.Type, row}).copyFrom(Value{stored, was}, to.Name); misfit == nil {
-			misfit = err
-		}
+		old := Value{stored, was}
+		misfit = cmp.Or(misfit, Value{to.Type, row}.copyFrom(old, to.Name), old.checkTails(to.Type, to.Name))
 	}
 	return misfit
+}
+
+// checkTails fails on an array that another type shortens past an element that is not zero.
+func (v Value) checkTails(to *Type, path string) (err error) {
+	for name, field := range v.fields() {
+		if i := slices.IndexFunc(to.Fields, func(f Field) bool { return f.Name == name }); i >= 0 {
+			err = cmp.Or(err, field.checkTails(to.Fields[i].Type, joinPath(path, name)))
+		}
+	}
+	for i, element := range v.elements() {
+		switch {
+		case err != nil || to.Kind != v.Type.Kind:
+			return err
+		case i < to.Len:
+			err = element.checkTails(to.Elem, path+"[]")
+		case slices.ContainsFunc(element.Data, func(b byte) bool { return b != 0 }):
+			err = fmt.Errorf("%s was stored with %d elements and now has room for %d", path, v.Type.Len, to.Len)
+		}
+	}
+	return err
 }

@@ -127,7 +127,21 @@ func TestAHashAloneShowsOneOrTwoFieldsThatAreNearlyRight(t *testing.T) {
 		s.heroes.Edit(70, 1)[0].Pos.Y = fixed.Ratio(5, 2)
 		*s.tiles.Mut(1) ^= 1 << 15
 	}))
+	assert.Empty(t, differences(nothing, func(s sample) { s.score.Set(0, padded{5, 7}) }), "two in one block are out of reach")
 	assert.Empty(t, differences(nothing, far), "it does not guess")
+}
+
+func TestAnArrayIsShortenedOnlyByItsZeros(t *testing.T) {
+	var long, short snapshot.Catalog
+	key := declare[struct{ Bag [3]int8 }](t, &long, "Hero", snapshot.RoleResource)
+	declare[struct{ Bag [2]int8 }](t, &short, "Hero", snapshot.RoleResource)
+	s := sample{Store: newStore(t, &long)}
+	for last := range int8(2) {
+		key.Column(s.Store).Edit(0, 1)[0].Bag = [3]int8{1, 2, last}
+		_, misfits, err := s.image(t).Reshape(newStore(t, &short).Schema(), nil)
+		require.NoError(t, err)
+		assert.Len(t, misfits, int(last))
+	}
 }
 
 func TestASaveThatIsNotWholeIsRefused(t *testing.T) {

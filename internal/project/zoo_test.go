@@ -223,7 +223,7 @@ func (k keeper) replays(t *testing.T) {
 		case "another-level":
 			assert.Contains(t, result.Error, "the content of asset level")
 		default:
-			require.Equal(t, []string{"main." + e.culprit}, result.Desync.Candidates)
+			require.Equal(t, []string{"main." + e.culprit, "main.pen.walk", "main.pen.record"}, result.Desync.Candidates)
 			e.culprit = "" // a log has no trace
 			e.requirePlace(t, result.Desync)
 		}

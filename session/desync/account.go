@@ -14,6 +14,9 @@ import (
 	"github.com/retick/retick/snapshot"
 )
 
+// maxEdits is the most that an account holds, so that a report of every peer's still opens.
+const maxEdits = 100_000
+
 // An Account is one run's side of a desync. Of a peer that said nothing, it has only
 // the name, the seats and the hash.
 type Account struct {
@@ -35,7 +38,7 @@ type Account struct {
 // A Step is what each system changed in one step.
 type Step struct {
 	sim.Step
-	Inputs Hash `json:"inputs"` // of all that the seats gave
+	Inputs Hash `json:"inputs"` // of all that the seats gave, and of what validation made of it
 }
 
 // A Build says what program ran, and where.
@@ -80,13 +83,16 @@ func AccountOf(name string, world *sim.World, from, frame, slot int) Account {
 		Name: name, Build: ThisBuild(), Frame: frame, Hash: Hash(world.Hash(slot)), State: world.Encode(slot),
 		Systems: world.Game().SystemNames(), Stray: StrayOf(world),
 	}
-	for ; from < frame; from++ {
+	for room := maxEdits; from < frame; from++ {
 		step := world.Traced(from)
 		if step == nil {
 			a.Steps = nil
 			break
 		}
-		var given []byte
+		if room -= len(step.Edits); room < 0 || len(step.Uses) > maxUses {
+			step.Watched, step.Edits, step.Uses = false, nil, nil
+		}
+		given := binary.LittleEndian.AppendUint64(nil, step.Played)
 		for _, seat := range step.Seats {
 			if seat.Present {
 				given = append(binary.AppendUvarint(append(given, seat.Input...), uint64(len(seat.Commands))), seat.Commands...)
@@ -126,7 +132,7 @@ func StrayOf(world *sim.World) *Place {
 
 func explainStray(system string) string {
 	if system == "" {
-		return "It was written between two steps, as by drawing code or a bot, which may only read."
+		return "It was written between two steps, as by drawing code, a bot or World.Run. In a match only systems may write."
 	}
 	return fmt.Sprintf("%s wrote it without opening it for writing, so a snapshot may miss that: ask for Write in place of Read, and keep no pointer past a system.", system)
 }

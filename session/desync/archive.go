@@ -29,8 +29,7 @@ const (
 	beforeName = "before.rtsnap"
 
 	// MaxBytes is the most that a report may take, packed or unpacked.
-	MaxBytes      = 1 << 30
-	maxIndexBytes = 128 << 20
+	MaxBytes = 1 << 30
 )
 
 type index struct {
@@ -77,9 +76,15 @@ func (r *Report) Encode() ([]byte, error) {
 
 // Parse reads what Encode wrote, and checks all of it but the log. Text that cannot be
 // printed is replaced. The error is ErrForeign, ErrNewer or ErrDamaged.
-func Parse(data []byte) (*Report, error) { return parse(data, maxIndexBytes, MaxBytes) }
+func Parse(data []byte) (*Report, error) { return parse(data, limits{128 << 20, MaxBytes, 1 << 21}) }
 
-func parse(data []byte, indexLimit, limit int64) (*Report, error) {
+// limits bound what a report unpacks to.
+type limits struct {
+	indexBytes, bytes int64
+	items             int // in all the lists of its index
+}
+
+func parse(data []byte, most limits) (*Report, error) {
 	if !bytes.HasPrefix(data, []byte("PK\x03\x04")) {
 		return nil, ErrForeign
 	}
@@ -87,12 +92,12 @@ func parse(data []byte, indexLimit, limit int64) (*Report, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w, or cut off: %w", ErrDamaged, err)
 	}
-	u := unpacker{archive: archive, room: limit}
-	described := u.read(indexName, indexLimit)
+	u := unpacker{archive: archive, room: most.bytes}
+	described := u.read(indexName, most.indexBytes)
 	if described == nil && u.err == nil {
 		return nil, ErrForeign
 	}
-	r, err := parseIndex(described)
+	r, err := parseIndex(described, most.items)
 	if err != nil && u.err == nil {
 		return nil, err
 	}
@@ -105,7 +110,7 @@ func parse(data []byte, indexLimit, limit int64) (*Report, error) {
 	return r, nil
 }
 
-func parseIndex(data []byte) (*Report, error) {
+func parseIndex(data []byte, items int) (*Report, error) {
 	var version struct{ Format int }
 	if json.Unmarshal(data, &version) != nil || version.Format < 1 {
 		return nil, ErrForeign
@@ -114,7 +119,7 @@ func parseIndex(data []byte) (*Report, error) {
 		return nil, fmt.Errorf("%w: version %d, and this build reads up to %d", ErrNewer, version.Format, formatVersion)
 	}
 	ix := index{Report: new(Report)}
-	err := checkItems(data)
+	err := checkItems(data, items)
 	if err == nil {
 		err = json.Unmarshal(data, &ix)
 	}
@@ -130,14 +135,33 @@ func parseIndex(data []byte) (*Report, error) {
 	return ix.Report, nil
 }
 
-// checkItems keeps a list of empty items from taking far more memory than its text. No
-// object of a report is shorter than minItemBytes, nor any item of another list than 2.
-func checkItems(data []byte) error {
-	const minItemBytes = 16
-	if bytes.Count(data, []byte("{"))+bytes.Count(data, []byte("null")) > len(data)/minItemBytes+1 {
-		return errors.New("it has too many items for its length")
+// checkItems counts the items of lists before any is decoded, since an empty one takes a
+// hundred times its text.
+func checkItems(data []byte, most int) error {
+	type list struct {
+		isList bool
+		items  int
 	}
-	return nil
+	var open []list
+	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
+		token, err := decoder.Token()
+		if err != nil {
+			return nil //nolint:nilerr // it has ended, or Unmarshal will say what is wrong
+		}
+		if token == json.Delim(']') || token == json.Delim('}') {
+			open = open[:len(open)-1]
+			continue
+		}
+		if depth := len(open); depth > 0 && open[depth-1].isList {
+			open[depth-1].items++
+			if most--; most < 0 || depth == 2 && open[1].items > maxAccounts {
+				return errors.New("it has too many items")
+			}
+		}
+		if token == json.Delim('[') || token == json.Delim('{') {
+			open = append(open, list{isList: token == json.Delim('[')})
+		}
+	}
 }
 
 // An unpacker reads the files of an archive, within a limit on them all.

@@ -60,7 +60,7 @@ func TestAReportThatIsNotSoundIsRefusedWithTheCause(t *testing.T) {
 		"do not lead to its frame":        edited(`"steps":[{"frame":100`, `"steps":[{"frame":1`),
 		"does not have 2 seats":           edited(`"arrived":[`, `"arrived":[1,`),
 		"too many parts":                  edited(`"values":[`, `"values":["1",`),
-		"too many items":                  edited(`"accounts":[`, `"accounts":[`+strings.Repeat("{},", 100_000)),
+		"too many items":                  edited(`"accounts":[`, `"accounts":[`+strings.Repeat("{},             ", 1000)),
 		"does not have that hash": rezip(t, data, func(name, content string) string {
 			if !strings.HasPrefix(name, "state-") {
 				return content

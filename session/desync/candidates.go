@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
@@ -28,12 +29,16 @@ func (q *inquiry) nameCandidates(game *sim.Game) {
 			}
 		}
 	}
-	q.Explanation = "No system can be shown without a trace of both runs. "
+	// Another may have written it on the other side alone.
+	q.Explanation = "No system can be shown without a trace of both runs, so any could have made the difference."
 	if len(q.Candidates) > 0 {
-		q.Explanation += fmt.Sprintf("The candidates are those seen to change %s in that step.", q.Component)
-		return
+		q.Explanation += fmt.Sprintf(" Seen to change %s in that step: %s.", q.Component, strings.Join(q.Candidates, ", "))
 	}
-	q.Candidates, q.Explanation = author.Systems, q.Explanation+"Any could have made the difference."
+	for _, system := range author.Systems {
+		if !slices.Contains(q.Candidates, system) {
+			q.Candidates = append(q.Candidates, system)
+		}
+	}
 }
 
 // locateEarliest picks, of the fields that differ, the one that a run wrote first. The

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -16,6 +17,7 @@ const (
 	maxAccounts  = session.MaxPlayers + session.MaxSpectators
 	maxSystems   = 4096
 	maxTextBytes = 4096
+	maxUses      = 512 // in a step; following them back takes time
 )
 
 // check holds a report from outside to all that its readers rely on, and cleans its text.
@@ -53,6 +55,9 @@ func (a *Account) check(m snapshot.Manifest) error {
 		if step.Frame != a.Frame-len(a.Steps)+i {
 			return errors.New("its steps do not lead to its frame")
 		}
+		if len(step.Uses) > maxUses || slices.ContainsFunc(step.Uses, func(u sim.Use) bool { return u.System < 0 || u.System >= len(a.Systems) }) {
+			return fmt.Errorf("the uses in step %d do not fit the game", step.Frame)
+		}
 		for _, e := range step.Edits {
 			size, known := sizes[e.Column]
 			fits := func(row []byte) bool { return row == nil || len(row) == size }
@@ -68,6 +73,11 @@ func (a *Account) clean() {
 	b := &a.Build
 	clean(&a.Name, &b.Platform, &b.Level, &b.Go, &b.Program, &b.Version, &b.Revision, &b.Tags)
 	cleanAll(a.Systems)
+	for _, step := range a.Steps {
+		for i := range step.Uses {
+			clean(&step.Uses[i].Type)
+		}
+	}
 }
 
 func (p *Place) check() error {

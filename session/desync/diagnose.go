@@ -94,20 +94,16 @@ func (q *inquiry) compareStates() {
 func (q *inquiry) compareSteps() {
 	for i := range q.a.Steps {
 		a, b := &q.a.Steps[i], &q.b.Steps[i]
-		if a.Inputs != b.Inputs {
-			q.Frame, q.Explanation = a.Frame+1, "The step was given different inputs: check that the input's Serializer decodes alike everywhere."
-			return
-		}
 		for system := sim.Outside; system < len(q.a.Systems); system++ {
 			if d, ok := q.firstDispute(a.Edits, b.Edits, system); ok {
-				q.blame(a.Frame, system, d)
+				q.blame(a, b, system, d)
 				return
 			}
 		}
 	}
 
 	if stray := cmp.Or(q.a.Stray, q.b.Stray); stray != nil && stray.Component == q.Component {
-		q.System, q.Stray, q.Explanation = stray.System, stray, "No system differs in this step, but a stray write came before it."
+		q.Candidates, q.Stray, q.Explanation = named(stray.System), stray, "No system differs in this step, but a stray write came before it."
 		return
 	}
 	q.Explanation = "Every system did the same on both sides, so none of them made the difference. " +
@@ -157,23 +153,29 @@ func (q *inquiry) firstDispute(a, b []sim.Edit, system int) (first dispute, foun
 	return dispute{}, false
 }
 
-func (q *inquiry) blame(step, system int, d dispute) {
+func (q *inquiry) blame(a, b *Step, system int, d dispute) {
+	q.Frame = a.Frame + 1
 	if q.locate(d.Difference); system == sim.Outside {
-		q.Frame, q.Explanation = step+1, explainStray("")
+		q.Explanation = explainStray("")
 		return
 	}
 	name := q.a.Systems[system]
 	switch stray := cmp.Or(q.a.Stray, q.b.Stray); {
+	case a.Inputs != b.Inputs:
+		q.Explanation = "The step's systems saw different inputs: check that the input's Validate and Serializer depend on their arguments alone."
 	case d.stray:
 		q.System, q.Explanation = name, explainStray(name)
 	case stray != nil:
-		q.Candidates = slices.Compact(slices.DeleteFunc([]string{stray.System, name}, func(s string) bool { return s == "" }))
+		q.Candidates = named(stray.System, name)
 		q.Stray, q.Explanation = stray, fmt.Sprintf("The runs first differ in what %s wrote, but it may only have read a stray write, which no rollback takes back.", name)
 	case d.differedBefore:
 		q.Explanation = fmt.Sprintf("The row already differed when %s got it, and no system of this step had made it so.", name)
 	default:
-		q.System = name
-		q.Explanation = fmt.Sprintf("From the same state and inputs, %s gave different results. So it depends on something else. The values are those that it left.", name)
+		q.accuse(originOf(a, b, system), name)
 	}
-	q.Frame = step + 1
+}
+
+// named returns some systems without the nameless and the repeated.
+func named(systems ...string) []string {
+	return slices.Compact(slices.DeleteFunc(systems, func(s string) bool { return s == "" }))
 }

@@ -119,6 +119,17 @@ func (r *regatta) finish() *regatta {
 	return r
 }
 
+// watch plays the match with a spectator that has a gust of its own, and returns that.
+func (r *regatta) watch(gustAt int, recovers bool) *sailor {
+	ours, theirs := r.network.Pair(lossy)
+	require.NoError(r, r.sailors[0].AddSpectator(ours))
+	watcher := &sailor{config: session.Config{Links: []netpeer.Link{theirs, nil}, LastFrame: 300, Recover: recovers}, gustAt: gustAt}
+	r.launch(watcher, session.Spectate)
+	r.sailors = append(r.sailors, watcher)
+	r.finish()
+	return watcher
+}
+
 // report returns a sailor's report, as it is read from its file.
 func (s *sailor) report(t testing.TB) *desync.Report {
 	data, err := s.witness.Report().Encode()

@@ -21,6 +21,7 @@ const (
 
 	// A testimony may unpack to this much, beside its state.
 	maxTestimonyIndex = 16 << 20
+	maxTestimonyItems = 1 << 17
 )
 
 // A Witness watches one peer's match, and reports its first desync. It is a
@@ -167,7 +168,7 @@ func (w *Witness) Report() *Report {
 	r.Accounts = []Account{own}
 	for _, t := range w.heard {
 		// A peer's word counts only for the hash that it gave to all.
-		theirs, err := parse(t.data, maxTestimonyIndex, maxTestimonyIndex+2*int64(len(own.State)+len(r.Before))+1<<20)
+		theirs, err := parse(t.data, limits{maxTestimonyIndex, maxTestimonyIndex + 2*int64(len(own.State)+len(r.Before)) + 1<<20, maxTestimonyItems})
 		if err != nil || r.Manifest.Compare(theirs.Manifest, "") != nil {
 			continue
 		}

@@ -17,7 +17,6 @@ import (
 	"github.com/retick/retick/examples/mixed"
 	"github.com/retick/retick/examples/swarm"
 	"github.com/retick/retick/input/replay"
-	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
@@ -77,9 +76,9 @@ func TestAMatchWithoutADesyncHasNoReport(t *testing.T) {
 }
 
 func TestWithoutATraceThereAreOnlyCandidates(t *testing.T) {
-	place := newRegatta(t, 2, func(_ int, s *sailor) { s.budget = 0 }).finish().sailors[0].report(t).Place
-	assert.Equal(t, []any{101, "1#2", "Boat", ""}, []any{place.Frame, place.Entity, place.Component, place.System})
-	assert.Equal(t, []string{trim, "desync_test.sail"}, place.Candidates)
+	place := newRegatta(t, 2, func(seat int, s *sailor) { s.budget, s.gustAt = 0, s.gustAt+3*seat }).finish().sailors[0].report(t).Place
+	assert.Equal(t, []any{104, "1#2", "Boat", ""}, []any{place.Frame, place.Entity, place.Component, place.System})
+	assert.Equal(t, []string{"desync_test.sail", trim}, place.Candidates, "the culprit wrote nothing on this side")
 }
 
 func TestAPeerWithoutAWitnessHoldsNobodyUp(t *testing.T) {
@@ -102,12 +101,7 @@ func TestAStateThatIsTooLargeToSendStaysInItsOwnReport(t *testing.T) {
 
 func TestASpectatorReportsItsOwnDesync(t *testing.T) {
 	r := newRegatta(t, 2, func(_ int, s *sailor) { s.gustAt = -1 })
-	ours, theirs := r.network.Pair(lossy)
-	require.NoError(t, r.sailors[0].AddSpectator(ours))
-	watcher := &sailor{config: session.Config{Links: []netpeer.Link{theirs, nil}, LastFrame: 300}, gustAt: 100}
-	r.launch(watcher, session.Spectate)
-	r.sailors = append(r.sailors, watcher)
-	report := r.finish().sailors[2].report(t)
+	report := r.watch(100, false).report(t)
 	assert.Equal(t, 101, report.Place.Frame)
 	assert.Equal(t, "a spectator", report.Accounts[report.Author].Name)
 	assert.Nil(t, r.sailors[0].witness.Report())
@@ -139,7 +133,12 @@ func TestATestimonyThatIsFalseOrBrokenIsLeftOut(t *testing.T) {
 	liar.Accounts, liar.Author = liar.Accounts[:1], 0 // that of seat 0, with another hash than it gave
 	lie, err := liar.Encode()
 	require.NoError(t, err)
-	for _, testimony := range [][]byte{nil, []byte("junk"), lie, lie[:len(lie)/2]} {
+	stranger := r.sailors[1].report(t)
+	stranger.Accounts, stranger.Author = stranger.Accounts[1:], 0
+	stranger.Manifest.Seed++
+	foreign, err := stranger.Encode()
+	require.NoError(t, err)
+	for _, testimony := range [][]byte{nil, []byte("junk"), lie, lie[:len(lie)/2], foreign} {
 		honest.witness.Hear([]int{1}, testimony)
 		report := honest.report(t)
 		require.Nil(t, report.Accounts[1].State)
