@@ -59,7 +59,7 @@ func (m *match) compareStart(p *simPeer, world *sim.World) error {
 		m.opening = &desync.Report{Manifest: m.manifest}
 	}
 	if known := m.opening.Accounts; len(known) == 0 || len(known) == 1 && known[0].Hash != Hash(world.Hash(0)) {
-		m.opening.Accounts = append(known, desync.AccountOf(fmt.Sprint("peer ", p.seat), world, 0, 0, 0))
+		m.opening.Accounts = append(m.opening.Accounts, desync.AccountOf(fmt.Sprint("peer ", p.seat), world, 0, 0, 0))
 	}
 	return nil
 }
