@@ -75,7 +75,7 @@ func TestAssigningAWholeBodyPanicsWithTheRemedy(t *testing.T) {
 	r := newRig(t)
 	e := r.spawn(physics.Dynamic(vec(0, 0)), circle(1))
 	r.before = func(f *sim.Frame) { *r.Edit(f, e) = physics.Dynamic(vec(0, 9)) }
-	assert.PanicsWithValue(t, "physics: body 0#1 has been assigned as a whole: set its fields, or use Teleport, SetKind or SetMass", func() { r.run(1) })
+	assert.PanicsWithError(t, "system physics_test.newRigWith.func1 panicked in the step from frame 0: physics: body 0#1 has been assigned as a whole: set its fields, or use Teleport, SetKind or SetMass", func() { r.run(1) })
 }
 
 func TestABodyTakesItsShapesWithIt(t *testing.T) {
