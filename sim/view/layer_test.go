@@ -172,8 +172,11 @@ func BenchmarkLayer(b *testing.B) {
 				s.Settle(500)
 				if name == "with" {
 					s.changes()
+					drawn := 0
 					for range s.layer.All(0.5) {
+						drawn++
 					}
+					require.Equal(b, 1000, drawn)
 				}
 			}
 		})
