@@ -62,6 +62,8 @@ func start() (context.Context, error) {
 	} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
+	// Chromium would hide its address behind a name that it announces by mDNS.
+	options = append(options, chromedp.Flag("disable-features", "WebRtcHideLocalIpsWithMdns"))
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, cancel := chromedp.NewContext(allocator)
 	stop = func() {
