@@ -8,7 +8,7 @@ import (
 	"github.com/retick/retick/examples/meadow"
 	"github.com/retick/retick/examples/mixed"
 	"github.com/retick/retick/examples/pile"
-	"github.com/retick/retick/examples/pong"
+	pong "github.com/retick/retick/examples/pong/look"
 	"github.com/retick/retick/examples/pyramid"
 	"github.com/retick/retick/examples/rollcall"
 	"github.com/retick/retick/examples/swarm"

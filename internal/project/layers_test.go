@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"sim", "input", "netpeer/simnet", "netpeer/rtc", "netpeer/linktest"},
 	{"sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver"},
 	{"sim/anim", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "input/sheet", "netpeer/lobby"},
-	{"session"},
+	{"session", "screen"},
 	{"session/desync"},
 	{"internal/inspect"},
 	{"harness", "server", "vet"},

@@ -1,0 +1,144 @@
+// Package screen lets one piece of Go code draw and steer a game in a browser and in a window.
+//
+// Attach gives a game a Look. Its Draw paints on a Canvas, and its Steer turns a Pad into the
+// game's input. A game without them is drawn from its physics, and steered by the names of its
+// input's fields.
+//
+// A render loop calls Open for the world that it shows, then Screen.Steer before each tick and
+// Screen.Draw for each frame. That returns a Picture: a flat list of marks of six kinds, which
+// a renderer paints in order.
+//
+// A screen only reads its world. It uses floats and clocks, so no system may read it.
+package screen
+
+import (
+	"math"
+	"time"
+
+	"github.com/retick/retick/input"
+	"github.com/retick/retick/sim"
+)
+
+// A Look is how one world is shown and played. Each part is optional.
+type Look struct {
+	// Draw paints a frame. It must not write to the world, nor trust it: a state may be damaged.
+	Draw func(*Canvas)
+	// Steer writes a seat's input and commands for the next tick.
+	Steer func(Pad, *input.Seat)
+	// Buttons names the buttons of the pad that are in use, for help and for touch screens.
+	Buttons []string
+}
+
+// A Pad is what a player holds down, on whatever device.
+type Pad struct {
+	X, Y    float64 // the stick, from -1 to 1; Y is upward
+	Buttons [4]bool
+	Pointer Pointer
+}
+
+// A Pointer is a mouse or a finger. Screen.Steer takes its place in the picture's pixels, and
+// Look.Steer gets it in metres, by the camera of the last picture.
+type Pointer struct {
+	X, Y      float64
+	Down, Alt bool // the main button, and the other
+}
+
+// A Shot says which picture to draw.
+type Shot struct {
+	Width, Height float64       // in pixels, before any scaling for a dense display
+	Blend         float64       // from 0, for the tick before the last, to 1, for the last
+	Time          time.Duration // on any clock that does not go back
+	Seat          int           // ours, or -1
+	Names         []string      // by seat; it may be short
+}
+
+type opener func(*sim.World) Look
+
+// Attach gives a game its look, and returns the game. open is called for each world that is
+// shown, before its first tick, so the look's functions can keep layers and effects of it.
+// Like any declaration, Attach must come before the game's first world is made.
+func Attach(game *sim.Game, open func(*sim.World) Look) *sim.Game {
+	sim.Extend(game.Rules, opener(open))
+	return game
+}
+
+// HasLook reports whether Attach was called for a game.
+func HasLook(game *sim.Game) bool {
+	_, ok := sim.ExtensionOf[opener](game.Rules)
+	return ok
+}
+
+// A Screen shows one world. It must be used by the goroutine that steps the world.
+type Screen struct {
+	look    Look
+	canvas  Canvas
+	picture Picture
+	drawn   bool
+	skipped bool
+}
+
+// Open returns a screen for a world of a game. Call it before the world's first tick.
+func Open(game *sim.Game, world *sim.World) *Screen {
+	s := &Screen{canvas: Canvas{world: world}}
+	if open, _ := sim.ExtensionOf[opener](game.Rules); open != nil {
+		s.look = open(world)
+	}
+	if s.look.Draw == nil {
+		s.look.Draw = defaultDraw(world)
+	}
+	if s.look.Steer == nil {
+		wiring := wire(world.Input())
+		s.look.Steer = wiring.steer
+		if s.look.Buttons == nil {
+			s.look.Buttons = wiring.buttons
+		}
+	}
+	s.look.Buttons = s.look.Buttons[:min(len(s.look.Buttons), len(Pad{}.Buttons))]
+	return s
+}
+
+// Buttons names the buttons that are in use, from button 0 on. The caller must not change it.
+func (s *Screen) Buttons() []string { return s.look.Buttons }
+
+// Steer writes what a pad means to a seat. Call it once before each tick.
+func (s *Screen) Steer(pad Pad, seat *input.Seat) {
+	pad.X, pad.Y = within(pad.X, -1, 1), within(pad.Y, -1, 1)
+	x, y := s.canvas.camera.toMetres(pad.Pointer.X, pad.Pointer.Y)
+	pad.Pointer.X, pad.Pointer.Y = within(x, -farthest, farthest), within(y, -farthest, farthest)
+	s.look.Steer(pad, seat)
+}
+
+// Skip forgets the effects that are running, and those of the ticks so far that have yet to
+// start. Call it after a seek, or a long time without drawing.
+func (s *Screen) Skip() {
+	s.skipped = true
+	s.canvas.skips++
+	s.canvas.skippedAt = s.canvas.world.Frame()
+}
+
+// Draw returns a picture of the world, which lasts until the next call.
+func (s *Screen) Draw(shot Shot) *Picture {
+	c := &s.canvas
+	shot.Width, shot.Height = within(shot.Width, 1, farthest), within(shot.Height, 1, farthest)
+	shot.Blend = within(shot.Blend, 0, 1)
+	c.Elapsed, c.Fresh = 0, !s.drawn || s.skipped
+	if s.drawn {
+		c.Elapsed = max(shot.Time-c.Time, 0).Seconds()
+	}
+	c.Shot, c.Seconds = shot, c.Seconds+c.Elapsed
+	s.drawn, s.skipped = true, false
+
+	s.picture.reset(shot.Width, shot.Height)
+	c.HUD = Pen{picture: &s.picture, xx: 1, yy: 1, scale: 1, alpha: 1}
+	c.Fit(-10, -10, 10, 10)
+	s.look.Draw(c)
+	return &s.picture
+}
+
+// within clamps x, and takes what is not a number for 0.
+func within(x, least, most float64) float64 {
+	if math.IsNaN(x) {
+		x = 0
+	}
+	return min(max(x, least), most)
+}
