@@ -3,8 +3,8 @@
 package examples
 
 import (
-	"github.com/retick/retick/examples/arena"
-	"github.com/retick/retick/examples/kickabout"
+	arena "github.com/retick/retick/examples/arena/look"
+	kickabout "github.com/retick/retick/examples/kickabout/look"
 	"github.com/retick/retick/examples/meadow"
 	"github.com/retick/retick/examples/mixed"
 	"github.com/retick/retick/examples/pile"
@@ -16,7 +16,7 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// Games returns every example game, arena first.
+// Games returns every example game, arena first. The first three have a look.
 func Games() []*sim.Game {
 	return []*sim.Game{arena.Game, pong.Game, kickabout.Game, tally.Game, rollcall.Game, swarm.Game, meadow.Game, pile.Game, pyramid.Game, mixed.Game}
 }

@@ -1,6 +1,9 @@
 package arena
 
-import "github.com/retick/retick/fixed"
+import (
+	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/sim"
+)
 
 // A Class decides a fighter's speed, weight, attack and skill.
 type Class uint8
@@ -15,6 +18,9 @@ const (
 
 // String returns the name of the class.
 func (c Class) String() string { return c.stats().name }
+
+// Cooldown returns how long a fighter of the class waits between uses of its skill.
+func (c Class) Cooldown(v sim.View) Timer { return c.stats().cooldown.steps(v) }
 
 // stats wraps around, so that a damaged state gives a wrong class and no panic.
 func (c Class) stats() *stats { return &classes[c%classCount] }
@@ -76,4 +82,17 @@ func (p *Fighter) move() *move {
 		return &p.Class.stats().skill
 	}
 	return &p.Class.stats().attack
+}
+
+// PhaseLength returns how long the phase of the fighter's move lasts, or 0 if it is making none.
+func (p *Fighter) PhaseLength(v sim.View) Timer {
+	switch m := p.move(); p.Phase {
+	case WindUp:
+		return m.windUp.steps(v)
+	case Active:
+		return m.active.steps(v)
+	case Recovery:
+		return m.recovery.steps(v)
+	}
+	return 0
 }

@@ -47,6 +47,13 @@ func ballBody() physics.Body {
 // Pitch returns the pitch from goal line to goal line. The goals are behind those.
 func Pitch() fixed.Box { return fixed.BoxAround(fixed.Vec{}, pitch) }
 
+// GoalBox returns the goal that a team defends, from its line to the wall behind its net.
+func GoalBox(v sim.View, team Team) fixed.Box {
+	post := mouth(v, team)
+	a, b := team.turn(fixed.Vec{X: pitch.X.Neg(), Y: post}), team.turn(fixed.Vec{X: pitch.X.Add(goalDepth).Neg(), Y: post.Neg()})
+	return fixed.Box{Min: a.Min(b), Max: a.Max(b)}
+}
+
 // mouth returns half the width of the goal that a team defends.
 func mouth(v sim.View, team Team) fixed.Num {
 	if outnumbered(v, team) {

@@ -29,6 +29,9 @@ func playerBody() physics.Body {
 	return b
 }
 
+// Waits returns how long a player waits between kicks, and between dashes.
+func Waits(v sim.View) (kick, dash Timer) { return kickWait.steps(v), dashWait.steps(v) }
+
 // vigour multiplies how fast a player runs and shoots.
 func vigour(v sim.View, p *Player) fixed.Num {
 	if outnumbered(v, TeamOf(p.Seat)) {
