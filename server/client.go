@@ -13,12 +13,30 @@ import (
 	"github.com/retick/retick/internal/signal"
 )
 
-// maxQueued is how many bytes may wait for one client. It holds all that 15 peers
-// are allowed to signal, so no player can get another cut off by flooding.
-const maxQueued = 16 * signalAllowance
+const (
+	// maxQueued is how many bytes may wait for one client before it is cut off.
+	maxQueued = 512 << 10
 
-// A client is one WebSocket connection. Sending to it never blocks, so a slow
-// client delays nobody else.
+	// maxQueuedSignals is the point past which signals for it are lost instead, so
+	// that no peer can get another cut off by flooding.
+	maxQueuedSignals = maxQueued - 2*signal.MaxMessage
+)
+
+// A parcel waits to be written: an encoded message, or else a view.
+type parcel struct {
+	data []byte
+	view *signal.View
+}
+
+func (p *parcel) encode() []byte {
+	if p.view != nil {
+		return signal.Message{Type: signal.Update, View: p.view}.Encode()
+	}
+	return p.data
+}
+
+// A client is one WebSocket connection, and a member's line. Sending to it never
+// blocks, so a slow client delays nobody else.
 type client struct {
 	conn    *websocket.Conn
 	socket  net.Conn
@@ -27,9 +45,11 @@ type client struct {
 	wake    chan struct{}
 
 	mu        sync.Mutex
-	queue     [][]byte
-	queued    int  // bytes
-	dismissed bool // hang up once the queue is written
+	queue     []*parcel
+	queued    int     // bytes
+	unsent    *parcel // a view in the queue that a newer one may replace
+	entered   bool    // it has been shown its place
+	dismissed bool    // hang up once the queue is written
 }
 
 func newClient(conn *websocket.Conn, socket net.Conn, c Config) *client {
@@ -68,21 +88,58 @@ func (c *client) run(ctx context.Context, converse func() error) {
 // cutOff closes the socket itself, which interrupts whatever is waiting on it.
 func (c *client) cutOff() { _ = c.socket.Close() }
 
-func (c *client) send(m signal.Message) { c.sendEncoded(m.Encode()) }
-
-func (c *client) sendEncoded(data []byte) {
+func (c *client) send(m signal.Message) {
+	data := m.Encode()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.dismissed {
-		return
+	c.enqueue(&parcel{data: data})
+}
+
+func (c *client) pass(data []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.queued+len(data) <= maxQueuedSignals {
+		c.enqueue(&parcel{data: data})
 	}
-	if c.queued+len(data) > maxQueued {
-		c.queue, c.dismissed = nil, true
-		go c.cutOff() // closing a TLS socket can block
-	} else {
-		c.queue = append(c.queue, data)
-		c.queued += len(data)
+}
+
+// show lets a view take the turn of one that is still queued, so a busy room costs
+// a slow client nothing. The first with a place is kept, because it has the links
+// with which the match began.
+func (c *client) show(v *signal.View) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.unsent == nil {
+		c.unsent = &parcel{}
+		c.enqueue(c.unsent)
 	}
+	c.unsent.view = v
+	if v.Entered() && !c.entered {
+		c.entered, c.unsent = true, nil
+	}
+}
+
+func (c *client) enqueue(p *parcel) {
+	switch {
+	case c.dismissed:
+	case c.queued+len(p.data) > maxQueued:
+		c.abort()
+	default:
+		c.queue = append(c.queue, p)
+		c.queued += len(p.data)
+		c.wakeWriter()
+	}
+}
+
+func (c *client) drop() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.abort()
+}
+
+func (c *client) abort() {
+	c.queue, c.dismissed = nil, true
+	go c.cutOff() // closing a TLS socket can block
 	c.wakeWriter()
 }
 
@@ -104,30 +161,33 @@ func (c *client) wakeWriter() {
 	}
 }
 
-// next returns the oldest queued message, or nil and whether to hang up.
-func (c *client) next() (data []byte, dismissed bool) {
+// next returns the oldest parcel, or nil and whether to hang up.
+func (c *client) next() (p *parcel, dismissed bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.queue) == 0 {
 		c.queue = nil
 		return nil, c.dismissed
 	}
-	data, c.queue = c.queue[0], c.queue[1:]
-	c.queued -= len(data)
-	return data, false
+	p, c.queue = c.queue[0], c.queue[1:]
+	c.queued -= len(p.data)
+	if p == c.unsent {
+		c.unsent = nil
+	}
+	return p, false
 }
 
 func (c *client) write(ctx context.Context) {
 	defer c.hangUp()
 	for {
-		switch data, dismissed := c.next(); {
+		switch p, dismissed := c.next(); {
 		case dismissed:
 			return
-		case data == nil:
+		case p == nil:
 			<-c.wake
 		default:
 			limited, cancel := context.WithTimeout(ctx, c.timeout)
-			err := c.conn.Write(limited, websocket.MessageText, data)
+			err := c.conn.Write(limited, websocket.MessageText, p.encode())
 			cancel()
 			if err != nil {
 				return

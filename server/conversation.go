@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
+
+	"github.com/coder/websocket"
 
 	"github.com/retick/retick/internal/signal"
 )
@@ -22,51 +25,72 @@ func (r *refusal) Error() string { return r.text }
 
 // converse handles a client's messages. It returns nil if the client left in good order.
 func (s *Server) converse(ctx context.Context, c *client) error {
-	hello, err := readHello(ctx, c)
+	request, err := readHello(ctx, c)
 	if err != nil {
 		return err
 	}
-	p, err := s.rooms.join(c, hello)
+	m, err := s.rooms.enter(c, request)
 	if err != nil {
 		return err
 	}
-	defer s.rooms.leave(p)
+	err = s.listen(ctx, c, m)
+	if r := new(refusal); err == nil || errors.As(err, &r) {
+		s.rooms.leave(m, c)
+	} else {
+		// A browser says that it is going away when it unloads a page, links and all.
+		s.rooms.lose(m, c, websocket.CloseStatus(err) != websocket.StatusGoingAway)
+	}
+	return err
+}
 
+func (s *Server) listen(ctx context.Context, c *client, m *member) error {
+	var spent allowance
 	for {
-		m, err := signal.Read(ctx, c.conn)
-		switch {
-		case errors.Is(err, signal.ErrMalformed):
-			return refuse(signal.BadMessage, "%v", err)
-		case err != nil:
+		_, data, err := c.conn.Read(ctx)
+		if err != nil {
 			return err
-		case m.Type == signal.Leave:
-			return nil
 		}
-		if err := s.rooms.handle(p, m); err != nil {
-			return err
+		if !spent.take(connectionRate, max(len(data), leastCost), time.Now()) {
+			return refuse(signal.BadMessage, "it takes no more than %d bytes a second from one peer", connectionRate.perSecond)
+		}
+		switch said, err := signal.Decode(data); {
+		case err != nil:
+			return refuse(signal.BadMessage, "%v", err)
+		case said.Type == signal.Leave:
+			return nil
+		case said.Type == signal.Ping:
+			c.send(signal.Message{Type: signal.Pong})
+		case said.Type == signal.Signal:
+			s.rooms.forward(m, c, said)
+		case said.Type == signal.Pong, said.Type == signal.Linked, said.Type == signal.Unreachable:
+			s.rooms.report(m, c, said)
+		default:
+			return refuse(signal.BadMessage, "an unexpected %.20q message", said.Type)
 		}
 	}
 }
 
-func readHello(ctx context.Context, c *client) (signal.Message, error) {
+func readHello(ctx context.Context, c *client) (none signal.Request, err error) {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	m, err := signal.Read(ctx, c.conn)
+	_, data, err := c.conn.Read(ctx)
+	if err != nil {
+		return none, err
+	}
+	m, err := signal.Decode(data)
 	switch {
 	case m.Version != 0 && m.Version != signal.Version:
-		return m, refuse(signal.BadVersion, "it speaks version %d of the protocol, not %d", signal.Version, m.Version)
-	case errors.Is(err, signal.ErrMalformed):
-		return m, refuse(signal.BadMessage, "%v", err)
+		return none, refuse(signal.BadVersion, "it speaks version %d of the protocol, not %d", signal.Version, m.Version)
 	case err != nil:
-		return m, err
+		return none, refuse(signal.BadMessage, "%v", err)
 	case m.Type != signal.Hello || m.Version == 0:
-		return m, refuse(signal.BadMessage, "the first message must be a hello with a version")
+		return none, refuse(signal.BadMessage, "the first message must be a hello with a version")
 	}
-	if err := signal.CheckNames(m.Room, m.Game); err != nil {
-		return m, refuse(signal.BadName, "%v", err)
+	if err := m.CheckNames(); err != nil {
+		return none, refuse(signal.BadName, "%v", err)
 	}
-	if err := signal.CheckPlayers(m.Players); err != nil {
-		return m, refuse(signal.BadMessage, "%v", err)
+	if err := m.CheckSettings(); err != nil {
+		return none, refuse(signal.BadMessage, "%v", err)
 	}
-	return m, nil
+	return m.Request, nil
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"net"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -60,8 +61,9 @@ func (s *site) awaitEmpty() {
 
 // A visitor is a client that a test drives message by message.
 type visitor struct {
-	t    *testing.T
-	conn *websocket.Conn
+	t     *testing.T
+	conn  *websocket.Conn
+	links []signal.Link // as fill found them
 }
 
 func (s *site) visit() visitor {
@@ -69,11 +71,11 @@ func (s *site) visit() visitor {
 	conn, _, err := websocket.Dial(s.t.Context(), "ws://"+s.address+signal.Path, nil) //nolint:bodyclose // Dial closes it
 	require.NoError(s.t, err)
 	s.t.Cleanup(func() { _ = conn.CloseNow() })
-	return visitor{s.t, conn}
+	return visitor{t: s.t, conn: conn}
 }
 
 func hello(room string, players int) signal.Message {
-	return signal.Message{Version: signal.Version, Type: signal.Hello, Room: room, Game: "pong", Players: players}
+	return signal.Message{Version: signal.Version, Type: signal.Hello, Request: signal.Request{Room: room, Game: "pong", Players: players}}
 }
 
 func (s *site) enter(room string, players int) visitor {
@@ -92,13 +94,35 @@ func (s *site) fill(room string, players int) []visitor {
 		all = append(all, s.enter(room, players))
 	}
 	for seat, v := range all {
-		m := v.read()
-		for m.Type == signal.Waiting {
-			m = v.read()
-		}
-		require.Equal(s.t, signal.Message{Type: signal.Seated, Seat: seat, Seed: m.Seed}, m)
+		all[seat].links = v.view(func(v *signal.View) bool { return len(v.Links) > 0 }).Links
+		require.Len(s.t, all[seat].links, players-1)
 	}
 	return all
+}
+
+// play returns the players of a match that has started, and their places.
+func (s *site) play(room string, players int) (all []visitor, places []signal.Place) {
+	s.t.Helper()
+	all = s.fill(room, players)
+	for _, v := range all {
+		for _, l := range v.links {
+			v.send(signal.Message{Type: signal.Linked, Link: l.ID})
+		}
+	}
+	for _, v := range all {
+		places = append(places, v.view((*signal.View).Entered).Place)
+	}
+	return all, places
+}
+
+// linkTo returns the number of the link to a seat.
+func (v visitor) linkTo(seat int) uint64 {
+	return v.links[slices.IndexFunc(v.links, func(l signal.Link) bool { return l.Seat == seat })].ID
+}
+
+func (v visitor) signal(link uint64, text string) {
+	v.t.Helper()
+	v.send(signal.Message{Type: signal.Signal, Link: link, Text: text})
 }
 
 func (v visitor) say(text string) {
@@ -111,24 +135,47 @@ func (v visitor) send(m signal.Message) {
 	v.say(string(m.Encode()))
 }
 
-func (v visitor) tryRead() (signal.Message, error) {
+// tryRead answers pings, and returns the next message that is wanted.
+func (v visitor) tryRead(wanted func(signal.Message) bool) (signal.Message, error) {
 	ctx, cancel := context.WithTimeout(v.t.Context(), patience)
 	defer cancel()
-	m, err := signal.Read(ctx, v.conn)
-	require.NoError(v.t, ctx.Err(), "the server neither spoke nor hung up")
-	return m, err
+	for {
+		_, data, err := v.conn.Read(ctx)
+		require.NoError(v.t, ctx.Err(), "the server neither spoke nor hung up")
+		if err != nil {
+			return signal.Message{}, err
+		}
+		m, err := signal.Decode(data)
+		require.NoError(v.t, err)
+		if m.Type == signal.Ping {
+			_ = v.conn.Write(ctx, websocket.MessageText, []byte(`{"type":"pong"}`)) // a refusal may be on its way
+		} else if wanted(m) {
+			return m, nil
+		}
+	}
 }
 
+func notAView(m signal.Message) bool { return m.Type != signal.Update }
+
+// view skips to the first view that passes a test.
+func (v visitor) view(test func(*signal.View) bool) *signal.View {
+	v.t.Helper()
+	m, err := v.tryRead(func(m signal.Message) bool { return m.View != nil && test(m.View) })
+	require.NoError(v.t, err)
+	return m.View
+}
+
+// read skips views.
 func (v visitor) read() signal.Message {
 	v.t.Helper()
-	m, err := v.tryRead()
+	m, err := v.tryRead(notAView)
 	require.NoError(v.t, err)
 	return m
 }
 
 func (v visitor) expectHangUp() {
 	v.t.Helper()
-	m, err := v.tryRead()
+	m, err := v.tryRead(notAView)
 	require.Error(v.t, err, "received %+v", m)
 }
 

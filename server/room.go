@@ -1,147 +1,193 @@
 package server
 
 import (
-	"crypto/rand"
-	"encoding/binary"
+	"context"
+	"iter"
 	"log/slog"
 	"slices"
+	"time"
 
 	"github.com/retick/retick/internal/signal"
 )
 
-// signalAllowance is how many bytes one player may signal to another in all:
-// a description and a hundred candidates. It is no more than signal.MaxMessage,
-// so whatever is passed on can also be read.
-const signalAllowance = signal.MaxMessage
-
-// A stage is how far a room has come. It only moves forward.
+// A stage is how far a room's match has come.
 type stage uint8
 
 const (
 	waiting    stage = iota // for players
-	connecting              // the players are linking up
+	connecting              // the founders are linking up
 	playing
-	over
 )
 
+// A room is a name, and those who have asked for it. Whatever happens is first
+// noted in its members; settle then draws the consequences, and tells everyone.
 type room struct {
-	name, game string
-	size       int
-	log        *slog.Logger
-	stage      stage
-	players    []*player // those present, in order of arrival
+	rooms   *rooms
+	name    string
+	members []*member // in order of arrival
+	match
+
+	now     time.Time
+	changed bool      // settle must look again
+	alarm   time.Time // when it next must, if nothing happens
+	timer   *time.Timer
 }
 
-type player struct {
-	client    *client
-	room      *room
-	seat      int
-	ready     bool
-	signalled []int // bytes, by the addressee's seat
+// A match is what a room forgets when its last player has gone.
+type match struct {
+	stage       stage
+	game, terms string
+	size        int // 0 until a player has come
+	seed        uint64
+	fill        bool
+	calls       []time.Time // for bots that have not come
 }
 
-func (r *room) admit(c *client, hello signal.Message) (*player, error) {
-	switch {
-	case r.stage != waiting:
-		return nil, refuse(signal.RoomFull, "room %q is already playing", r.name)
-	case hello.Game != r.game:
-		return nil, refuse(signal.Mismatch, "room %q plays %q, not %q", r.name, r.game, hello.Game)
-	case hello.Players != r.size:
-		return nil, refuse(signal.Mismatch, "room %q is for %d players, not %d", r.name, r.size, hello.Players)
+func (r *room) settle() {
+	for r.changed = true; r.changed; {
+		r.changed, r.alarm = false, time.Time{}
+		r.expire()
+		r.endIfDeserted()
+		r.answerKnocks()
+		r.pairUp()
+		r.judgeLinks()
 	}
-	p := &player{client: c, room: r}
-	r.players = append(r.players, p)
-	r.announceCount()
-	if len(r.players) == r.size {
-		r.seatPlayers()
+	r.callBots()
+	r.showViews()
+
+	if r.timer != nil {
+		r.timer.Stop()
 	}
-	return p, nil
-}
-
-func (r *room) seatPlayers() {
-	var random [8]byte
-	_, _ = rand.Read(random[:]) // it never fails
-	seed := binary.LittleEndian.Uint64(random[:])
-
-	r.stage = connecting
-	for seat, p := range r.players {
-		p.seat, p.signalled = seat, make([]int, r.size)
-		p.client.send(signal.Message{Type: signal.Seated, Seat: seat, Seed: seed})
-	}
-}
-
-func (r *room) remove(p *player) {
-	r.players = slices.DeleteFunc(r.players, func(q *player) bool { return q == p })
-	switch {
-	case len(r.players) == 0:
-		r.stage = over
-	case r.stage == waiting:
-		r.announceCount()
-	case r.stage == connecting:
-		r.abandon(refuse(signal.PeerLeft, "seat %d", p.seat))
+	if len(r.members) == 0 {
+		delete(r.rooms.byName, r.name)
+		r.note("room closed")
+	} else if !r.alarm.IsZero() {
+		r.timer = time.AfterFunc(r.alarm.Sub(r.now), func() { r.rooms.wake(r) })
 	}
 }
 
-func (r *room) handle(p *player, m signal.Message) error {
-	switch {
-	case r.stage == waiting:
-		return refuse(signal.BadMessage, "a %.20q message before the room is full", m.Type)
-	case m.Type == signal.Ready && !p.ready:
-		r.markReady(p)
-		return nil
-	case m.Type != signal.Signal && (m.Type != signal.Unreachable || p.ready):
-		return refuse(signal.BadMessage, "an unexpected %.20q message", m.Type)
-	case m.Seat < 0 || m.Seat >= r.size || m.Seat == p.seat:
-		return refuse(signal.BadMessage, "seat %d is not another player's", m.Seat)
-	case m.Type == signal.Unreachable:
-		r.abandon(refuse(signal.NoPath, "seat %d cannot reach seat %d", p.seat, m.Seat))
-		return nil
+// elapsed reports whether a wait is over. If not, the room will settle when it is.
+func (r *room) elapsed(since time.Time, wait time.Duration) bool {
+	due := since.Add(wait)
+	if !due.After(r.now) {
+		return true
 	}
-	return r.forward(p, m)
+	if r.alarm.IsZero() || due.Before(r.alarm) {
+		r.alarm = due
+	}
+	return false
 }
 
-// markReady starts the match only when every link is up, so that the players
-// succeed or fail together.
-func (r *room) markReady(p *player) {
-	p.ready = true
-	if !slices.ContainsFunc(r.players, func(q *player) bool { return !q.ready }) {
-		r.stage = playing
-		r.broadcast(signal.Message{Type: signal.Start})
-		r.log.Info("match started")
-	}
-}
-
-// forward builds a new message, so that the sender chooses nothing but the content.
-func (r *room) forward(from *player, m signal.Message) error {
-	data := signal.Message{Type: signal.Signal, Seat: from.seat, Kind: m.Kind, Text: m.Text}.Encode()
-	from.signalled[m.Seat] += len(data)
-	if from.signalled[m.Seat] > signalAllowance {
-		return refuse(signal.BadMessage, "more than %d bytes of signals for seat %d", signalAllowance, m.Seat)
-	}
-	for _, to := range r.players {
-		if to.seat == m.Seat {
-			to.client.sendEncoded(data)
+// each yields the members that pass a test when their turn comes. The loop may remove any.
+func (r *room) each(test func(*member) bool) iter.Seq[*member] {
+	return func(yield func(*member) bool) {
+		for _, m := range slices.Clone(r.members) {
+			if m.standing != gone && test(m) && !yield(m) {
+				return
+			}
 		}
+	}
+}
+
+func everyone(*member) bool { return true }
+
+// first returns the earliest member that passes a test, or nil.
+func (r *room) first(test func(*member) bool) *member {
+	if i := slices.IndexFunc(r.members, test); i >= 0 {
+		return r.members[i]
 	}
 	return nil
 }
 
-// abandon tells everyone the first cause, before their links fail for want of each other.
-func (r *room) abandon(cause *refusal) {
-	r.log.Info("match abandoned", "code", cause.code, "reason", cause.text)
-	for _, p := range r.players {
-		p.client.dismiss(cause)
+func (r *room) has(test func(*member) bool) bool { return r.first(test) != nil }
+
+func (r *room) count(test func(*member) bool) (n int) {
+	for _, m := range r.members {
+		if test(m) {
+			n++
+		}
 	}
-	r.stage, r.players = over, nil
+	return n
 }
 
-func (r *room) announceCount() {
-	r.broadcast(signal.Message{Type: signal.Waiting, Joined: len(r.players), Players: r.size})
+// note logs once the lock is released.
+func (r *room) note(message string, details ...slog.Attr) {
+	r.rooms.deferred = append(r.rooms.deferred, func() {
+		r.rooms.config.Logger.With("room", r.name).LogAttrs(context.Background(), slog.LevelInfo, message, details...)
+	})
 }
 
-func (r *room) broadcast(m signal.Message) {
-	data := m.Encode()
-	for _, p := range r.players {
-		p.client.sendEncoded(data)
+// expire drops those who owe an answer, and frees the places that have been held long enough.
+func (r *room) expire() {
+	for m := range r.each(everyone) {
+		if m.isProbed() && r.elapsed(m.probed, r.rooms.probeTime) {
+			m.line.drop()
+			r.lose(m, true)
+		} else if m.line == nil && r.elapsed(m.lost, r.rooms.config.Grace) {
+			r.remove(m)
+		}
 	}
+}
+
+func (r *room) lose(m *member, resumable bool) {
+	if m.standing == entered {
+		m.goAway(resumable)
+	} else {
+		r.remove(m)
+	}
+}
+
+func (r *room) dismiss(m *member, why *refusal) {
+	if m.line != nil {
+		m.line.dismiss(why)
+		r.note("refused", slog.String("code", string(why.code)), slog.String("reason", why.text))
+	}
+	r.remove(m)
+}
+
+func (r *room) remove(m *member) {
+	founder := r.stage == connecting && m.isLinking()
+	if m.StandIn && m.standing != entered && !m.called.IsZero() {
+		r.calls = append(r.calls, m.called) // or a bot that cannot connect would be called without a pause
+	}
+	r.members = slices.DeleteFunc(r.members, func(other *member) bool { return other == m })
+	m.line, m.probed = nil, time.Time{}
+	m.stepBack(gone)
+	if founder {
+		r.unseatFounders(refuse(signal.PeerLeft, "seat %d", m.seat))
+	}
+}
+
+// endIfDeserted ends a match that nobody can play, or that only bots would see. Those
+// who were on their way in stay, and begin the next.
+func (r *room) endIfDeserted() {
+	if !r.has((*member).isPerson) {
+		r.end(refuse(signal.RoomClosed, "no person is left in room %q", r.name))
+	} else if r.stage == playing && r.isDeserted() || r.stage == waiting && r.size != 0 && !r.has((*member).isQueued) {
+		r.end(refuse(signal.RoomClosed, "no player is left in room %q", r.name))
+	}
+}
+
+// isDeserted allows for players who have all lost the server and are playing on. But
+// killed processes look the same, so they have little time once another player asks.
+func (r *room) isDeserted() bool {
+	wanted := r.has(func(m *member) bool { return m.isPerson() && !m.Watch && m.standing != entered })
+	return !r.has(func(m *member) bool {
+		return m.isPlaying() || m.mayPlay() && (!wanted || !r.elapsed(m.lost, r.rooms.resumeTime))
+	})
+}
+
+func (r *room) end(why *refusal) {
+	if r.stage == playing {
+		r.note("match ended", slog.String("reason", why.text))
+	}
+	r.stage = waiting
+	for m := range r.each(everyone) {
+		if m.standing == entered || m.StandIn {
+			r.dismiss(m, why)
+		} else if !m.isKnocking() {
+			m.stepBack(knocking)
+		}
+	}
+	r.match = match{}
 }

@@ -1,9 +1,12 @@
 package server
 
 import (
+	"fmt"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/coder/websocket"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -12,46 +15,58 @@ import (
 
 func TestTheLifeOfARoom(t *testing.T) {
 	s := start(t, Config{})
+	count := func(joined int) signal.Message {
+		return signal.Message{Type: signal.Waiting, Joined: joined, Request: signal.Request{Players: 2}}
+	}
+	hasLinks := func(v *signal.View) bool { return len(v.Links) > 0 }
 	a, b := s.visit(), s.visit()
 	a.send(hello("den", 2))
-	assert.Equal(t, signal.Message{Type: signal.Waiting, Joined: 1, Players: 2}, a.read())
+	assert.Equal(t, count(1), a.read())
 	b.send(hello("den", 2))
-	assert.Equal(t, signal.Message{Type: signal.Waiting, Joined: 2, Players: 2}, a.read())
-	assert.Equal(t, signal.Message{Type: signal.Waiting, Joined: 2, Players: 2}, b.read())
-	seated := a.read()
-	assert.NotZero(t, seated.Seed)
-	assert.Equal(t, signal.Message{Type: signal.Seated, Seat: 1, Seed: seated.Seed}, b.read())
+	assert.Equal(t, count(2), a.read())
+	assert.Equal(t, count(2), b.read())
+	view := a.view(hasLinks)
+	id := view.Links[0].ID
+	assert.Equal(t, &signal.View{Links: []signal.Link{{ID: id, Seat: 1, Offer: true}}}, view)
+	assert.Equal(t, &signal.View{Links: []signal.Link{{ID: id, Seat: 0}}}, b.view(hasLinks))
 
 	// The signal comes first, so one player's word did not start the match.
-	a.say(`{"type":"ready"}`)
-	a.say(`{"type":"signal","seat":1,"kind":"offer","text":"v=0"}`)
-	assert.Equal(t, signal.Message{Type: signal.Signal, Seat: 0, Kind: "offer", Text: "v=0"}, b.read())
-	b.say(`{"type":"ready"}`)
-	assert.Equal(t, signal.Start, a.read().Type)
-	assert.Equal(t, signal.Start, b.read().Type)
+	a.send(signal.Message{Type: signal.Linked, Link: id})
+	offer := signal.Message{Type: signal.Signal, Link: id, Kind: "offer", Text: "v=0"}
+	a.send(offer)
+	next, err := b.tryRead(func(signal.Message) bool { return true })
+	require.NoError(t, err)
+	assert.Equal(t, offer, next)
+	b.send(signal.Message{Type: signal.Linked, Link: id})
+	first, second := a.view((*signal.View).Entered).Place, b.view((*signal.View).Entered).Place
+	assert.NotZero(t, first.Seed)
+	assert.Equal(t, signal.Place{Member: second.Member, Token: second.Token, Seat: 1, Seed: first.Seed, GraceMS: 20_000}, second)
+	assert.NotEqual(t, first.Token, second.Token)
 
 	a.say(`{"type":"leave"}`)
 	a.expectHangUp()
-	late := s.visit()
-	late.send(hello("den", 2))
-	late.expectRefusal(signal.RoomFull, "already playing")
-
-	b.say(`{"type":"signal","seat":0,"text":"to an empty seat"}`)
+	b.signal(id, "to an empty seat")
+	b.say(`{"type":"ping"}`)
+	assert.Equal(t, signal.Pong, b.read().Type)
 	b.say(`{"type":"leave"}`)
 	b.expectHangUp()
 	s.awaitEmpty()
 }
 
-func TestASignalReachesOneSeatOfOneRoomUnderItsSendersName(t *testing.T) {
+func TestASignalReachesOnlyTheOtherEndOfItsSendersLink(t *testing.T) {
 	s := start(t, Config{})
-	den, attic := s.fill("den", 3), s.fill("attic", 3)
-	den[2].say(`{"type":"signal","seat":1,"room":"attic","from":0,"seed":"7","text":"first"}`)
-	assert.Equal(t, signal.Message{Type: signal.Signal, Seat: 2, Text: "first"}, den[1].read())
-
-	den[2].say(`{"type":"signal","seat":0,"text":"second"}`)
-	assert.Equal(t, "second", den[0].read().Text)
-	attic[0].say(`{"type":"signal","seat":1,"text":"second"}`)
-	assert.Equal(t, "second", attic[1].read().Text)
+	den, attic, outsider := s.fill("den", 3), s.fill("attic", 3), s.enter("hall", 2)
+	for _, forger := range []visitor{den[2], attic[0], outsider} {
+		forger.signal(den[0].linkTo(1), "forged")
+		forger.send(signal.Message{Type: signal.Unreachable, Link: den[0].linkTo(1)})
+		forger.say(`{"type":"ping"}`)
+		require.Equal(t, signal.Pong, forger.read().Type)
+	}
+	for seat := range 2 {
+		link := den[2].linkTo(seat)
+		den[2].send(signal.Message{Type: signal.Signal, Link: link, Text: "real", Request: signal.Request{Room: "attic"}})
+		assert.Equal(t, signal.Message{Type: signal.Signal, Link: link, Text: "real"}, den[seat].read())
+	}
 }
 
 func TestABadFirstMessage(t *testing.T) {
@@ -67,6 +82,10 @@ func TestABadFirstMessage(t *testing.T) {
 		{`{"room":{"id":1},"version":2}`, signal.BadVersion, "version 1 of the protocol, not 2"},
 		{`{"version":1,"type":"hello","room":"a\nb","players":2}`, signal.BadName, "cannot be printed"},
 		{`{"version":1,"type":"hello","room":"den","players":1000000000}`, signal.BadMessage, "2 to 16"},
+		{`{"version":1,"type":"hello","room":"den","players":2,"name":"\u001b"}`, signal.BadName, "the player's name"},
+		{`{"version":1,"type":"hello","room":"den","players":2,"terms":"\u001b"}`, signal.BadMessage, "terms"},
+		{`{"version":1,"type":"hello","room":"den","players":2,"resume":1}`, signal.RoomClosed, "is over"},
+		{`{"version":1,"type":"hello","room":"den","players":2,"stand_in":true}`, signal.RoomClosed, "nobody is playing"},
 	} {
 		v := s.visit()
 		v.say(c.first)
@@ -75,61 +94,72 @@ func TestABadFirstMessage(t *testing.T) {
 	s.awaitEmpty()
 }
 
-func TestNoSignalsInAWaitingRoom(t *testing.T) {
-	s := start(t, Config{})
-	bystander, v := s.enter("den", 3), s.enter("den", 3)
-	v.say(`{"type":"signal","seat":0}`)
-	v.expectRefusal(signal.BadMessage, "before the room is full")
-	assert.Equal(t, 2, bystander.read().Joined)
-	assert.Equal(t, 1, bystander.read().Joined)
-}
-
 func TestABadMessageFromASeat(t *testing.T) {
 	s := start(t, Config{})
-	const ready = `{"type":"ready"}`
-	for want, script := range map[string][]string{
-		"malformed":                {`[]`},
-		`unexpected "hello"`:       {string(hello("attic", 2).Encode())},
-		`unexpected "start"`:       {`{"type":"start"}`},
-		`unexpected "ready"`:       {ready, ready},
-		`unexpected "unreachable"`: {ready, `{"type":"unreachable"}`},
-		"seat -1 is not":           {`{"type":"signal","seat":-1}`},
-		"seat 1 is not":            {`{"type":"signal","seat":1}`},
-		"seat 2 is not":            {`{"type":"unreachable","seat":2}`},
-		// Escaped for the addressee, this would be more than it can read.
-		"bytes of signals": {`{"type":"signal","text":"` + strings.Repeat("<", 6000) + `"}`},
+	for want, line := range map[string]string{
+		"malformed":           `[]`,
+		`unexpected "hello"`:  string(hello("attic", 2).Encode()),
+		`unexpected "update"`: `{"type":"update","view":{}}`,
 	} {
 		players := s.fill("den", 2)
-		for _, line := range script {
-			players[1].say(line)
-		}
+		players[1].say(line)
 		players[1].expectRefusal(signal.BadMessage, want)
 		players[0].expectRefusal(signal.PeerLeft, "seat 1")
 	}
 }
 
+func TestASignalThatItsAddresseeCouldNotReadIsLost(t *testing.T) {
+	players := start(t, Config{}).fill("den", 2)
+	link := players[1].linkTo(0)
+	players[1].say(fmt.Sprintf(`{"type":"signal","link":%d,"text":"%s"}`, link, strings.Repeat("<", 6000))) // six times as long, escaped
+	players[1].signal(link, "next")
+	assert.Equal(t, "next", players[0].read().Text)
+}
+
 func TestAFloodCutsOffItsSender(t *testing.T) {
 	s := start(t, Config{})
 	players := s.fill("den", 2)
-	for range 4 {
-		players[1].send(signal.Message{Type: signal.Signal, Text: strings.Repeat("x", 10_000)})
-	}
-	players[1].expectRefusal(signal.BadMessage, "more than 32768 bytes")
-	for range 3 {
-		require.Equal(t, signal.Signal, players[0].read().Type)
-	}
+	var flood sync.WaitGroup
+	defer flood.Wait()
+	flood.Go(func() {
+		data := []byte(`{"type":"signal"}` + strings.Repeat(" ", 30_000))
+		for err := error(nil); err == nil; {
+			err = players[1].conn.Write(t.Context(), websocket.MessageText, data)
+		}
+	})
+	players[1].expectRefusal(signal.BadMessage, "bytes a second")
 	players[0].expectRefusal(signal.PeerLeft, "seat 1")
 }
 
 func TestAnAbandonedRoomsStragglersCannotTouchItsSuccessor(t *testing.T) {
 	s := start(t, Config{})
 	old := s.fill("den", 2)
-	old[0].say(`{"type":"unreachable","seat":1}`)
+	old[0].send(signal.Message{Type: signal.Unreachable, Link: old[0].linkTo(1)})
+	old[0].say(`{"type":"ping"}`)
+	old[0].read()
+	old[1].say(`{"type":"pong"}`) // it is alive, and reads no further
 	old[0].expectRefusal(signal.NoPath, "seat 0 cannot reach seat 1")
 
 	successor := s.enter("den", 2)
-	old[1].say(`{"type":"signal","seat":0}`)
+	old[1].say(`{"type":"leave"}`)
 	old[1].expectRefusal(signal.NoPath, "seat 0 cannot reach seat 1")
 	s.enter("den", 2)
 	assert.Equal(t, 2, successor.read().Joined)
+}
+
+func TestOnlyAPageThatIsUnloadedCannotResume(t *testing.T) {
+	s := start(t, Config{})
+	players, places := s.play("den", 3)
+	require.NoError(t, players[1].conn.CloseNow())
+	_ = players[2].conn.Close(websocket.StatusGoingAway, "")
+	players[0].view(func(v *signal.View) bool { return !v.Occupants[1].Present && !v.Occupants[2].Present })
+
+	resume := func(p signal.Place) visitor {
+		v, m := s.visit(), hello("den", 3)
+		m.Resume, m.Token, m.Seed = p.Member, p.Token, p.Seed
+		v.send(m)
+		return v
+	}
+	assert.Equal(t, places[1], resume(places[1]).view((*signal.View).Entered).Place)
+	resume(places[2]).expectRefusal(signal.Replaced, "did not keep it")
 }

@@ -56,12 +56,24 @@ func TestAClientThatFallsBehindIsCutOffWithoutBlockingTheSender(t *testing.T) {
 	require.NoError(t, theirs.SetDeadline(time.Now().Add(patience)))
 	c := newClient(nil, ours, New(Config{}).config)
 	for range maxQueued / 1024 {
-		c.sendEncoded(make([]byte, 1024))
+		c.enqueue(&parcel{data: make([]byte, 1024)})
 	}
 	require.False(t, c.dismissed)
-	c.sendEncoded([]byte{1})
+	c.pass([]byte{1})
+	require.False(t, c.dismissed, "a signal is lost instead")
+	c.send(signal.Message{Type: signal.Pong})
 	assert.Empty(t, c.queue)
 	requireHangUp(t, theirs)
+}
+
+func TestASlowClientGetsItsFirstPlaceAndTheNewestView(t *testing.T) {
+	ours, _ := net.Pipe()
+	c := newClient(nil, ours, New(Config{}).config)
+	for i := range 1000 {
+		c.show(&signal.View{Place: signal.Place{Member: uint64(i / 500)}, Spectators: i})
+	}
+	require.Len(t, c.queue, 2)
+	assert.Equal(t, []int{500, 999}, []int{c.queue[0].view.Spectators, c.queue[1].view.Spectators})
 }
 
 func TestConnectionsAreLimited(t *testing.T) {
@@ -94,19 +106,31 @@ func TestRoomsAreLimited(t *testing.T) {
 	s.enter("den", 3)
 }
 
-func TestAPageFromAnotherSiteIsRefused(t *testing.T) {
-	s := start(t, Config{})
-	options := &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {"https://example.com"}}}
-	_, _, err := websocket.Dial(t.Context(), "ws://"+s.address+signal.Path, options) //nolint:bodyclose // Dial closes it
-	assert.ErrorContains(t, err, "403")
+func TestAPageFromAnotherSiteIsRefusedUnlessListed(t *testing.T) {
+	s := start(t, Config{Origins: []string{"games.example", "https://secure.example/", "*.pages.example", "[::1]:8080"}})
+	for origin, allowed := range map[string]bool{
+		"http://" + s.address: true, "https://games.example": true, "https://secure.example": true,
+		"https://me.pages.example": true, "http://[::1]:8080": true,
+		"https://example.com": false, "http://secure.example": false, "https://games.example:8080": false, "null": false,
+	} {
+		options := &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {origin}}}
+		conn, _, err := websocket.Dial(t.Context(), "ws://"+s.address+signal.Path, options) //nolint:bodyclose // Dial closes it
+		if allowed {
+			require.NoError(t, err, origin)
+			require.NoError(t, conn.CloseNow())
+		} else {
+			require.ErrorContains(t, err, "403", origin)
+		}
+	}
 }
 
 func TestNoGoroutineOutlivesItsPlayer(t *testing.T) {
-	s := start(t, Config{})
+	s := start(t, Config{Grace: time.Millisecond})
 	require.NoError(t, s.visit().conn.CloseNow()) // the server's own goroutines are now running
 	s.awaitEmpty()
 	before := goleak.IgnoreCurrent()
-	for _, v := range append(s.fill("den", 4), s.enter("attic", 2), s.visit()) {
+	playing, _ := s.play("hall", 2)
+	for _, v := range append(s.fill("den", 4), s.enter("attic", 2), s.visit(), playing[0], playing[1]) {
 		require.NoError(t, v.conn.CloseNow())
 	}
 	s.awaitEmpty()
@@ -117,12 +141,14 @@ func TestShutdownEndsEveryConnection(t *testing.T) {
 	var log bytes.Buffer
 	s := start(t, Config{Logger: slog.New(slog.NewTextHandler(&log, nil))})
 	socket, visitors := s.openSocket(), []visitor{s.visit(), s.enter("attic", 2)}
+	playing, _ := s.play("hall", 2)
+	visitors = append(visitors, playing...)
 	s.stop()
 	requireHangUp(t, socket)
 	for _, v := range visitors {
 		v.expectHangUp()
 	}
-	assert.Regexp(t, `"room opened" room=attic game=pong players=2\n.*"room closed" room=attic`, log.String())
+	assert.Regexp(t, `"room opened" room=attic game=pong players=2\n(?s).*"room closed" room=attic`, log.String())
 }
 
 func TestServeWithAContextThatHasEnded(t *testing.T) {

@@ -1,14 +1,11 @@
-// Package signal defines what a player and the server say to each other: one JSON
-// object in each WebSocket text message. docs/links.md describes the exchange.
+// Package signal defines what a peer and the server say to each other: one JSON
+// object in each WebSocket text message. docs/rooms.md describes the exchange.
 package signal
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-
-	"github.com/coder/websocket"
 )
 
 const (
@@ -25,27 +22,29 @@ const (
 // Type says what a Message is, and which of its fields count.
 type Type string
 
-// What a player sends.
+// What a peer sends.
 const (
-	Hello       Type = "hello"       // Version, Room, Game, Players; always first
-	Ready       Type = "ready"       // all its links are up
-	Unreachable Type = "unreachable" // it could not connect to Seat
+	Hello       Type = "hello"       // Version and a Request; always first
+	Linked      Type = "linked"      // its end of Link is up
+	Unreachable Type = "unreachable" // it could not make Link
 	Leave       Type = "leave"       // the server frees the seat, then hangs up
 )
 
 // What the server sends.
 const (
 	Waiting Type = "waiting" // Joined, Players
-	Seated  Type = "seated"  // Seat, Seed: the room is full, so connect
-	Start   Type = "start"   // every player is ready
+	Update  Type = "update"  // View
 	Refused Type = "refused" // Code, Text; always last
 )
 
-// Signal goes both ways, with Kind and Text, which the server does not read. Seat
-// is the addressee on the way to the server, and the sender on the way from it.
-const Signal Type = "signal"
+// What both send.
+const (
+	Signal Type = "signal" // Kind and Text, which the server does not read, for the other end of Link
+	Ping   Type = "ping"   // a page can neither send nor see the pings of WebSocket itself
+	Pong   Type = "pong"
+)
 
-// Code says why a player was refused.
+// Code says why a peer was refused.
 type Code string
 
 // The codes of a refusal.
@@ -58,22 +57,41 @@ const (
 	Mismatch   Code = "mismatch"
 	PeerLeft   Code = "peer_left"
 	NoPath     Code = "no_path"
+	Replaced   Code = "replaced"
+	RoomClosed Code = "room_closed"
 )
 
 // A Message is one step of the exchange. A field left out is zero, and unknown
 // fields are ignored.
 type Message struct {
-	Version int    `json:"version,omitempty"`
-	Type    Type   `json:"type"`
+	Version int  `json:"version,omitempty"`
+	Type    Type `json:"type"`
+	Request
+	Joined int    `json:"joined,omitempty"`
+	View   *View  `json:"view,omitempty"`
+	Link   uint64 `json:"link,omitempty"`
+	Code   Code   `json:"code,omitempty"`
+	Kind   string `json:"kind,omitempty"`
+	Text   string `json:"text,omitempty"`
+}
+
+// A Request is what a hello asks for. lobby.Config explains most of it.
+type Request struct {
 	Room    string `json:"room,omitempty"`
 	Game    string `json:"game,omitempty"`
-	Joined  int    `json:"joined,omitempty"`
 	Players int    `json:"players,omitempty"`
-	Seat    int    `json:"seat,omitempty"`
-	Seed    uint64 `json:"seed,omitempty,string"` // JavaScript's numbers hold only 53 bits
-	Code    Code   `json:"code,omitempty"`
-	Kind    string `json:"kind,omitempty"`
-	Text    string `json:"text,omitempty"`
+	Name    string `json:"name,omitempty"`
+	Terms   string `json:"terms,omitempty"`
+	Token   string `json:"token,omitempty"`
+	Open    bool   `json:"open,omitempty"`
+	Watch   bool   `json:"watch,omitempty"`
+	Fill    bool   `json:"fill,omitempty"`
+	StandIn bool   `json:"stand_in,omitempty"`
+
+	// A peer that still has its links resumes with its Token, and with the Member
+	// and Seed of its Place.
+	Resume uint64 `json:"resume,omitempty"`
+	Seed   uint64 `json:"seed,omitempty,string"`
 }
 
 // Encode returns m as it travels.
@@ -82,18 +100,13 @@ func (m Message) Encode() []byte {
 	return data
 }
 
-// ErrMalformed is wrapped by Read's error when the connection works, but carried
-// something that is not a Message.
+// ErrMalformed is wrapped by Decode's error.
 var ErrMalformed = errors.New("malformed message")
 
-// Read returns the next message. With ErrMalformed it still returns the fields
-// that it could read, so that a hello of another version is known for one.
-func Read(ctx context.Context, conn *websocket.Conn) (Message, error) {
+// Decode is the reverse of Encode. With an error it still returns the fields that
+// it could read, so that a hello of another version is known for one.
+func Decode(data []byte) (Message, error) {
 	var m Message
-	_, data, err := conn.Read(ctx)
-	if err != nil {
-		return m, err
-	}
 	if err := json.Unmarshal(data, &m); err != nil {
 		return m, fmt.Errorf("%w: %.100s", ErrMalformed, err.Error())
 	}

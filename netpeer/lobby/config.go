@@ -21,14 +21,42 @@ type Config struct {
 	// give the same Game, so put the game's version in it.
 	Room, Game string
 
-	// Players is the size of the room, from 2 to 16.
+	// Players is the size of the room, from 2 to 16. A spectator may leave it 0.
 	Players int
+
+	// Name is the player's, for Room.Occupants. It is optional, and of the same kind
+	// of text as Room.
+	Name string
+
+	// Terms is printable text of up to 256 bytes, which means nothing to the server.
+	// A room keeps that of its first player, and gives it to all as Room.Terms.
+	Terms string
+
+	// Open says that the caller handles Room.Late and Room.Arrivals. Without it a
+	// room that is playing is full, and ours takes no latecomers or spectators.
+	Open bool
+
+	// Token is an earlier Room.Token. With Open it gets that seat back, as a latecomer.
+	// One that is unknown or stale is ignored.
+	Token string
+
+	// Watch joins as a spectator, who waits for the match to start and is always late.
+	// It implies Open.
+	Watch bool
+
+	// Fill asks for bots in the room's empty seats, now and whenever one falls vacant.
+	// It needs a server that has some, and does nothing for a spectator.
+	Fill bool
+
+	// StandIn says that this peer is such a bot. It creates no room, takes only an
+	// empty seat, and gives that up to a person.
+	StandIn bool
 
 	// RTC says how to reach the other players.
 	RTC rtc.Config
 
-	// Waiting, if set, is called by Join each time that a player comes or goes,
-	// beginning with our own arrival. It should return promptly.
+	// Waiting, if set, is called by Join each time that a player comes or goes
+	// before the match starts, beginning with our own arrival. It should return promptly.
 	Waiting func(joined, players int)
 }
 
@@ -38,13 +66,23 @@ func (c Config) Validate() error {
 	if _, err := endpoint(c.Server); err != nil {
 		return err
 	}
-	if err := signal.CheckNames(c.Room, c.Game); err != nil {
+	if err := c.request().CheckNames(); err != nil {
 		return fmt.Errorf("%w: %w", ErrBadName, err)
 	}
-	if err := signal.CheckPlayers(c.Players); err != nil {
+	if err := c.request().CheckSettings(); err != nil {
 		return err
 	}
 	return c.RTC.Validate()
+}
+
+func (c Config) request() signal.Request {
+	if len(c.Token) > signal.MaxToken {
+		c.Token = "" // no server made it
+	}
+	return signal.Request{
+		Room: c.Room, Game: c.Game, Players: c.Players, Name: c.Name, Terms: c.Terms, Token: c.Token,
+		Open: c.Open || c.Watch, Watch: c.Watch, Fill: c.Fill, StandIn: c.StandIn,
+	}
 }
 
 var socketSchemes = map[string]string{"ws": "ws", "http": "ws", "wss": "wss", "https": "wss"}

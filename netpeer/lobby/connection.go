@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"sync"
 	"time"
-
-	"github.com/coder/websocket"
 
 	"github.com/retick/retick/internal/signal"
 )
@@ -16,103 +15,131 @@ const (
 	// serverTimeout is how long the server may take over what it should do at once.
 	serverTimeout = 10 * time.Second
 
-	// leaveTimeout is shorter, because someone is waiting to quit.
+	// pingTimeout is shorter, because in a match a false alarm costs only a new socket.
+	pingTimeout = 2 * time.Second
+
+	// pingInterval is the time between pings when there is no signal to send.
+	pingInterval = 5 * time.Second
+
+	// leaveTimeout is short because someone is waiting to quit.
 	leaveTimeout = 2 * time.Second
+
+	// The pause between attempts to resume grows from the first to the longest.
+	firstPause, longestPause = 100 * time.Millisecond, time.Second
 )
 
-// A connection is the WebSocket to the server. It is read for as long as we are
-// in the room, because reading is what answers the server's pings.
+// A connection is our line to the server: one socket until we are in the match, and
+// after that as many as it takes.
 type connection struct {
-	conn     *websocket.Conn
-	messages chan signal.Message
-	ignoring chan struct{} // nobody will take another message
-	ignore   func()        // closes ignoring
-	ended    chan struct{}
-	err      error // why it ended
+	outbox
+	url     *url.URL
+	request signal.Request
+	handle  func(signal.Message) // takes counts, views and signals; it must not block
+
+	place    signal.Place // zero until we are in the match
+	answered bool         // the server has spoken on the latest socket
+
+	stop    context.CancelFunc
+	leaving chan struct{}
+	leave   func() // returns when the seat is free, or the server has had its chance
+	ended   chan struct{}
+	err     error // why it ended
 }
 
-func dial(ctx context.Context, server string) (*connection, error) {
-	u, err := endpoint(server)
+// open dials and says hello. After that, ctx does not matter.
+func (c *connection) open(ctx context.Context) error {
+	s, err := c.dial(ctx, serverTimeout)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	limited, cancel := context.WithTimeout(ctx, serverTimeout)
-	defer cancel()
-	conn, _, err := websocket.Dial(limited, u.String(), nil)
-	switch {
-	case err != nil && ctx.Err() != nil:
-		return nil, context.Cause(ctx)
-	case err != nil && limited.Err() != nil:
-		return nil, errNoAnswer
-	case err != nil:
-		return nil, fmt.Errorf("%w at %s: %w", ErrNoServer, u.Host, rootCause(err))
-	}
-	conn.SetReadLimit(signal.MaxMessage)
-
-	c := &connection{
-		conn:     conn,
-		messages: make(chan signal.Message),
-		ignoring: make(chan struct{}),
-		ended:    make(chan struct{}),
-	}
-	c.ignore = sync.OnceFunc(func() { close(c.ignoring) })
-	go c.read()
-	return c, nil
+	c.filled, c.signalled = newBell(), newBell()
+	c.leaving, c.ended = make(chan struct{}), make(chan struct{})
+	ctx, c.stop = context.WithCancel(context.WithoutCancel(ctx))
+	c.leave = sync.OnceFunc(func() {
+		close(c.leaving)
+		c.send(signal.Message{Type: signal.Leave})
+		defer time.AfterFunc(leaveTimeout, c.stop).Stop()
+		<-c.ended
+	})
+	go func() {
+		defer close(c.ended)
+		defer c.stop()
+		c.err = c.keep(ctx, s)
+	}()
+	return nil
 }
 
-// rootCause drops the layers that tell a player nothing, to leave such as "connection refused".
-func rootCause(err error) error {
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
+func (c *connection) dial(ctx context.Context, limit time.Duration) (*socket, error) {
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	s, err := dial(limited, c.url.String())
+	switch {
+	case err == nil:
+		return s, nil
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case limited.Err() != nil:
+		err = errSilence(limit)
+	}
+	return nil, c.unreachable(err)
+}
+
+func errSilence(limit time.Duration) error { return fmt.Errorf("no answer within %v", limit) }
+
+func (c *connection) unreachable(cause error) error {
+	return fmt.Errorf("%w at %s: %w", ErrNoServer, c.url.Host, cause)
+}
+
+// keep converses until there is no use in resuming, and returns why.
+func (c *connection) keep(ctx context.Context, s *socket) error {
+	err := c.converse(ctx, s, serverTimeout)
+	var giveUp time.Time
+	var pause, limit time.Duration
+	for c.place.Member != 0 && (errors.Is(err, ErrNoServer) || errors.Is(err, ErrBusy)) && !c.isLeaving() {
+		switch {
+		case c.answered:
+			giveUp = time.Now().Add(time.Duration(c.place.GraceMS) * time.Millisecond)
+			c.answered, pause, limit = false, firstPause, pingTimeout
+		case time.Now().After(giveUp):
+			if errors.Is(err, ErrBusy) {
+				return c.unreachable(err)
+			}
+			return err
+		default:
+			pause, limit = min(2*pause, longestPause), min(limit+time.Second, serverTimeout)
+		}
+		select {
+		case <-time.After(pause):
+		case <-c.leaving: // one more try, to say so
+		}
+		c.request.Token, c.request.Resume, c.request.Seed = c.place.Token, c.place.Member, c.place.Seed
+		if s, err = c.dial(ctx, limit); err == nil {
+			err = c.converse(ctx, s, limit)
+		}
+	}
+	if c.isLeaving() {
+		return errLeft
 	}
 	return err
 }
 
-func (c *connection) read() {
-	defer close(c.ended)
-	for c.err == nil {
-		switch m, err := signal.Read(context.Background(), c.conn); {
-		case errors.Is(err, signal.ErrMalformed), errors.Is(err, websocket.ErrMessageTooBig):
-			c.err = fmt.Errorf("%w: %w", ErrProtocol, err)
-		case err != nil:
-			c.err = fmt.Errorf("%w: the connection was lost: %w", ErrNoServer, rootCause(err))
-		case m.Type == signal.Refused:
-			c.err = refused(m)
-		default:
-			select {
-			case c.messages <- m:
-			case <-c.ignoring:
-			}
-		}
-	}
-	_ = c.conn.CloseNow() // c.err already says what went wrong
-}
-
-// receive returns the next message. A refusal is an error.
-func (c *connection) receive(ctx context.Context) (signal.Message, error) {
+func (c *connection) isLeaving() bool {
 	select {
-	case m := <-c.messages:
-		return m, nil
-	case <-c.ended:
-		return signal.Message{}, c.err
-	case <-ctx.Done():
-		return signal.Message{}, context.Cause(ctx)
+	case <-c.leaving:
+		return true
+	default:
+		return false
 	}
 }
 
-// send reports nothing: a failed write ends the connection, and the reader then
-// has the better story, such as the refusal that came first. It takes no context
-// because cancelling one write would close the connection for all.
-func (c *connection) send(m signal.Message) {
-	ctx, cancel := context.WithTimeout(context.Background(), serverTimeout)
-	defer cancel()
-	_ = c.conn.Write(ctx, websocket.MessageText, m.Encode())
-}
-
-// leave waits for the server to hang up, so that the seat is free when it returns.
-func (c *connection) leave() {
-	c.ignore()
-	defer time.AfterFunc(leaveTimeout, func() { _ = c.conn.CloseNow() }).Stop()
-	c.send(signal.Message{Type: signal.Leave})
-	<-c.ended
+// failure returns why the connection has ended, or nil if it has not or we left.
+func (c *connection) failure() error {
+	select {
+	case <-c.ended:
+		if !errors.Is(c.err, errLeft) {
+			return c.err
+		}
+	default:
+	}
+	return nil
 }

@@ -20,15 +20,26 @@ var (
 	ErrNoPath   = rtc.ErrNoPath
 )
 
-var errNoAnswer = fmt.Errorf("%w: no answer within %v", ErrNoServer, serverTimeout)
+// The ways in which a peer is put out of a room, as Room.Err reports them. Join may too.
+var (
+	ErrReplaced   = errors.New("the seat is no longer yours")
+	ErrRoomClosed = errors.New("the room is closed")
+)
+
+// errLeft ends the connection of a peer that has left by its own choice.
+var errLeft = errors.New("left the room")
+
+var errTooBig = fmt.Errorf("%w: it sent a message that is too big", ErrProtocol)
 
 var refusals = map[signal.Code]error{
-	signal.Busy:     ErrBusy,
-	signal.BadName:  ErrBadName,
-	signal.RoomFull: ErrRoomFull,
-	signal.Mismatch: ErrMismatch,
-	signal.PeerLeft: ErrPeerLeft,
-	signal.NoPath:   ErrNoPath,
+	signal.Busy:       ErrBusy,
+	signal.BadName:    ErrBadName,
+	signal.RoomFull:   ErrRoomFull,
+	signal.Mismatch:   ErrMismatch,
+	signal.PeerLeft:   ErrPeerLeft,
+	signal.NoPath:     ErrNoPath,
+	signal.Replaced:   ErrReplaced,
+	signal.RoomClosed: ErrRoomClosed,
 }
 
 // refused trims the server's words, which are bound for the user's terminal.
@@ -41,5 +52,5 @@ func refused(m signal.Message) error {
 }
 
 func unexpected(m signal.Message) error {
-	return fmt.Errorf("%w: it sent an unexpected %.20q message (seat %d)", ErrProtocol, m.Type, m.Seat)
+	return fmt.Errorf("%w: it sent an unexpected %.20q message", ErrProtocol, m.Type)
 }

@@ -38,6 +38,9 @@ func serve(t *testing.T, c server.Config) (address string, stop func()) {
 	t.Helper()
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
+	if c.Timeout == 0 {
+		c.Timeout = patience // so that a busy machine does not pass for a dead peer
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var serving sync.WaitGroup
 	serving.Go(func() { assert.NoError(t, server.New(c).Serve(ctx, l)) })
@@ -138,19 +141,61 @@ func requireMesh(t *testing.T, rooms []*lobby.Room) {
 	}
 }
 
-// sitMute takes a seat and never connects. It returns once the room is full.
-func sitMute(t *testing.T, c lobby.Config) *websocket.Conn {
+// A mute is a peer that answers the server's pings, and does nothing else by itself.
+// It is also an rtc.Signaller for its first link.
+type mute struct {
+	conn    *websocket.Conn
+	link    uint64
+	signals chan rtc.Signal
+}
+
+// sitMute takes a seat and never connects. It returns once it is asked to.
+func sitMute(t *testing.T, c lobby.Config) *mute {
 	t.Helper()
 	conn, _, err := websocket.Dial(t.Context(), "ws://"+c.Server+signal.Path, nil) //nolint:bodyclose // Dial closes it
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = conn.CloseNow() })
-	hello := signal.Message{Version: signal.Version, Type: signal.Hello, Room: c.Room, Game: c.Game, Players: c.Players}
-	require.NoError(t, conn.Write(t.Context(), websocket.MessageText, hello.Encode()))
+	m := &mute{conn: conn, signals: make(chan rtc.Signal, 1000)}
+	request := signal.Request{Room: c.Room, Game: c.Game, Players: c.Players, Open: c.Open, Watch: c.Watch}
+	require.NoError(t, m.say(signal.Message{Version: signal.Version, Type: signal.Hello, Request: request}))
+	links := make(chan uint64, 1000)
+	go m.listen(links)
+	m.link = <-links
+	require.NotZero(t, m.link, "the server hung up")
+	return m
+}
+
+func (m *mute) listen(links chan<- uint64) {
+	defer close(links)
 	for {
-		m, err := signal.Read(t.Context(), conn)
-		require.NoError(t, err)
-		if m.Type == signal.Seated {
-			return conn
+		_, data, err := m.conn.Read(context.Background())
+		if err != nil {
+			return
 		}
+		switch said, _ := signal.Decode(data); {
+		case said.Type == signal.Ping:
+			_ = m.say(signal.Message{Type: signal.Pong})
+		case said.Type == signal.Signal:
+			m.signals <- rtc.Signal{Kind: rtc.SignalKind(said.Kind), Text: said.Text}
+		case said.View != nil && len(said.View.Links) > 0:
+			links <- said.View.Links[0].ID
+		}
+	}
+}
+
+func (m *mute) say(said signal.Message) error {
+	return m.conn.Write(context.Background(), websocket.MessageText, said.Encode())
+}
+
+func (m *mute) Send(_ context.Context, s rtc.Signal) error {
+	return m.say(signal.Message{Type: signal.Signal, Link: m.link, Kind: string(s.Kind), Text: s.Text})
+}
+
+func (m *mute) Receive(ctx context.Context) (rtc.Signal, error) {
+	select {
+	case s := <-m.signals:
+		return s, nil
+	case <-ctx.Done():
+		return rtc.Signal{}, ctx.Err()
 	}
 }

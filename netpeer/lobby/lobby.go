@@ -1,91 +1,96 @@
 // Package lobby joins a named room on a server, and returns a ready link to each
 // other player in it. The server is `retick serve`, or package server.
+//
+// With Config.Open a room also takes latecomers and spectators, gives a player who
+// comes back its seat, and lets bots stand in for those who are missing.
 package lobby
 
 import (
-	"context"
-	"errors"
-	"fmt"
+	"iter"
 	"sync"
 
-	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/netpeer"
 )
 
-// A Room is a match whose players are all connected. The links do not depend on
-// the server.
+// A Room is our place in a match. The links do not depend on the server. Any
+// goroutine may call its methods, and only Close blocks.
 type Room struct {
-	// Seat is ours. Seats count from 0, in order of arrival.
+	// Seat is ours, or -1 for a spectator. Seats count from 0, in order of arrival.
 	Seat int
-	// Seed is random, and the same for every player.
+	// Seed is random, and the same for everyone.
 	Seed uint64
-	// Links has the link to each player by seat, and nil at our own.
+	// Terms are those of the room's first player.
+	Terms string
+	// Links has the link to each player by seat. It has nil at our own, and if we are
+	// late at those with nobody to link to.
 	Links []netpeer.Link
+	// Late says that the match is under way: use session.Join or session.Spectate.
+	Late bool
+	// Token is a secret that gets this seat back, as Config.Token.
+	Token string
 
-	server *connection
+	server connection
+	mesh   mesh
 }
 
-// Join waits until the room is full, for as long as ctx allows, and then connects
-// to every other player. The first to arrive creates the room. Once Join has
-// returned, ctx no longer matters.
-func Join(ctx context.Context, c Config) (*Room, error) {
-	if err := c.Validate(); err != nil {
-		return nil, err
-	}
-	server, err := dial(ctx, c.Server)
-	if err != nil {
-		return nil, err
-	}
-	seated, err := awaitSeat(ctx, c, server)
-	if err != nil {
-		server.leave()
-		return nil, err
-	}
-	room := &Room{Seat: seated.Seat, Seed: seated.Seed, Links: make([]netpeer.Link, c.Players), server: server}
-	if err := room.connect(ctx, c.RTC); err != nil {
-		_ = room.Close() // the links have carried nothing
-		return nil, err
-	}
-	server.ignore()
-	return room, nil
+// An Arrival is a new link: for session.Connect, or for session.AddSpectator if
+// Seat is -1.
+type Arrival struct {
+	Seat int
+	Link netpeer.Link
 }
 
-func awaitSeat(ctx context.Context, c Config, server *connection) (signal.Message, error) {
-	server.send(signal.Message{Version: signal.Version, Type: signal.Hello, Room: c.Room, Game: c.Game, Players: c.Players})
-
-	// Only the first answer is due at once; players may take any time to come.
-	limited, cancel := context.WithTimeoutCause(ctx, serverTimeout, errNoAnswer)
-	defer cancel()
-	m, err := server.receive(limited)
-	for ; err == nil && m.Type == signal.Waiting; m, err = server.receive(ctx) {
-		if c.Waiting != nil {
-			c.Waiting(m.Joined, m.Players)
-		}
-	}
-	if err == nil && (m.Type != signal.Seated || m.Seat < 0 || m.Seat >= c.Players) {
-		err = unexpected(m)
-	}
-	return m, err
+// An Occupant is who has a seat. It is zero for a vacant one.
+type Occupant struct {
+	Name string
+	// Present is false while the seat is held for a player who has lost the server.
+	Present bool
+	StandIn bool
 }
 
-// Close closes every link, all at once, and leaves the room, whose name is free
-// again when all its players have left. Closing twice is harmless.
-func (r *Room) Close() error {
-	errs := make([]error, len(r.Links))
-	var closing sync.WaitGroup
-	for seat, link := range r.Links {
-		if link == nil {
-			continue
-		}
-		closing.Go(func() {
-			if err := link.Close(); err != nil {
-				errs[seat] = fmt.Errorf("the link to seat %d: %w", seat, err)
+// Arrivals yields, once each, the links that have been made since Join returned. A
+// player comes only when it has a link to every other that is present, so it has a
+// right to its seat. One that has left again before it is asked for is skipped.
+func (r *Room) Arrivals() iter.Seq[Arrival] {
+	return func(yield func(Arrival) bool) {
+		for {
+			if a, ok := r.mesh.nextArrival(); !ok || !yield(a) {
+				return
 			}
-		})
+		}
 	}
-	if r.server != nil {
-		r.server.leave()
+}
+
+// Occupants returns who has each seat, as the server last told it.
+func (r *Room) Occupants() []Occupant {
+	r.mesh.mu.Lock()
+	defer r.mesh.mu.Unlock()
+	occupants := make([]Occupant, len(r.mesh.view.Occupants))
+	for seat, o := range r.mesh.view.Occupants {
+		occupants[seat] = Occupant(o)
 	}
-	closing.Wait()
-	return errors.Join(errs...)
+	return occupants
+}
+
+// Spectators returns how many are watching, as the server last told it.
+func (r *Room) Spectators() int {
+	r.mesh.mu.Lock()
+	defer r.mesh.mu.Unlock()
+	return r.mesh.view.Spectators
+}
+
+// Err is nil while we are in the room or are reconnecting to it, and if we left it.
+// Otherwise it wraps ErrReplaced, ErrRoomClosed, ErrNoServer or, if the server talks
+// nonsense, ErrProtocol. No more links are made then, but those that we have go on.
+func (r *Room) Err() error { return r.server.failure() }
+
+// Close closes every link, those of arrivals too, and leaves the room, which frees
+// the seat at once. Closing twice is harmless.
+func (r *Room) Close() error {
+	var leaving sync.WaitGroup
+	defer leaving.Wait()
+	if r.server.leave != nil {
+		leaving.Go(r.server.leave)
+	}
+	return r.mesh.close()
 }

@@ -134,7 +134,7 @@ func TestAPeerThatVanishesWhileConnecting(t *testing.T) {
 	address, _ := serve(t, server.Config{})
 	c := config(address, 3)
 	others := []*joiner{arrive(t, c), arrive(t, c)}
-	require.NoError(t, sitMute(t, c).CloseNow())
+	require.NoError(t, sitMute(t, c).conn.CloseNow())
 	for _, j := range others {
 		require.ErrorIs(t, j.failure(), lobby.ErrPeerLeft)
 		require.EqualError(t, j.failure(), "a player left while connecting: seat 2")
@@ -167,39 +167,13 @@ func TestAPathThatCannotConnectFailsEveryone(t *testing.T) {
 	require.ErrorContains(t, second.failure(), "seat 0 cannot reach seat ")
 }
 
-// A rawSignaller talks to seat 0 without package lobby.
-type rawSignaller struct{ conn *websocket.Conn }
-
-func (r rawSignaller) Send(_ context.Context, s rtc.Signal) error {
-	m := signal.Message{Type: signal.Signal, Kind: string(s.Kind), Text: s.Text}
-	return r.conn.Write(context.Background(), websocket.MessageText, m.Encode())
-}
-
-func (r rawSignaller) Receive(ctx context.Context) (rtc.Signal, error) {
-	type result struct {
-		signal.Message
-		err error
-	}
-	read := make(chan result, 1)
-	go func() {
-		m, err := signal.Read(context.Background(), r.conn) // ending a read would end the connection
-		read <- result{m, err}
-	}()
-	select {
-	case m := <-read:
-		return rtc.Signal{Kind: rtc.SignalKind(m.Kind), Text: m.Text}, m.err
-	case <-ctx.Done():
-		return rtc.Signal{}, ctx.Err()
-	}
-}
-
 func TestAPeerThatConnectsButIsNeverReady(t *testing.T) {
 	t.Parallel()
 	address, _ := serve(t, server.Config{})
 	c := config(address, 2)
 	c.RTC.ConnectTimeout = 3 * time.Second
 	j := arrive(t, c)
-	link, err := rtc.Answer(t.Context(), c.RTC, rawSignaller{sitMute(t, c)})
+	link, err := rtc.Answer(t.Context(), c.RTC, sitMute(t, c))
 	require.NoError(t, err)
 	require.ErrorIs(t, j.failure(), lobby.ErrNoPath)
 	require.ErrorContains(t, j.failure(), "had not all connected after 6s")
@@ -207,14 +181,19 @@ func TestAPeerThatConnectsButIsNeverReady(t *testing.T) {
 }
 
 func TestAServerThatTalksNonsense(t *testing.T) {
-	const seated = `{"type":"seated"}`
+	entered := func(place, rest string) string {
+		return `{"type":"update","view":{"place":{"member":1` + place + `},"occupants":[{},` + rest + `}}`
+	}
 	for want, script := range map[string][]string{
-		"malformed message":             {"rubbish"},
-		"too big":                       {strings.Repeat(" ", signal.MaxMessage+1)},
-		`"seated" message (seat 2)`:     {`{"type":"seated","seat":2}`},
-		`"signal" message (seat -1)`:    {seated, `{"type":"signal","seat":-1}`},
-		`unexpected "start"`:            {seated, `{"type":"start"}`},
-		"not compatible: [2Jupgrade me": {`{"type":"refused","code":"new","text":"\u001b[2Jupgrade me"}`},
+		"malformed message":              {"rubbish"},
+		"too big":                        {strings.Repeat(" ", signal.MaxMessage+1)},
+		"a place in seat 2":              {entered(`,"seat":2`, `{}]`)},
+		"a room of 3 seats":              {entered(``, `{},{}]`)},
+		"a name that cannot be shown":    {entered(``, `{"name":"\u001b[2J"}]`)},
+		"before we had a link to seat 1": {entered(``, `{}],"links":[{"id":1,"seat":1,"ready":true}]`)},
+		"a link to seat 2":               {`{"type":"update","view":{"links":[{"id":1,"seat":2}]}}`},
+		`unexpected "update"`:            {`{"type":"update"}`},
+		"not compatible: [2Jupgrade me":  {`{"type":"refused","code":"new","text":"\u001b[2Jupgrade me"}`},
 	} {
 		fake := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			conn, err := websocket.Accept(w, r, nil)
@@ -226,7 +205,9 @@ func TestAServerThatTalksNonsense(t *testing.T) {
 				assert.NoError(t, conn.Write(r.Context(), websocket.MessageText, []byte(line)))
 			}
 			for m := (signal.Message{}); err == nil && m.Type != signal.Leave; {
-				m, err = signal.Read(r.Context(), conn)
+				var data []byte
+				_, data, err = conn.Read(r.Context())
+				m, _ = signal.Decode(data)
 			}
 		}))
 		err := arrive(t, config(fake.URL, 2)).failure()

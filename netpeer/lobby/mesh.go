@@ -1,142 +1,180 @@
 package lobby
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
-	"time"
 
 	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/netpeer/rtc"
 )
 
-// maxUnreadSignals is more than one peer has reason to send.
-const maxUnreadSignals = 128
+// maxUnreadCounts is how far Config.Waiting may fall behind before it misses some.
+const maxUnreadCounts = 64
 
-// A peer is the rtc.Signaller for one seat.
-type peer struct {
-	server  *connection
-	seat    int
-	signals chan rtc.Signal
+// A mesh keeps our links in step with the server's view of them.
+type mesh struct {
+	config  rtc.Config
+	server  *outbox
+	news    bell           // for Join
+	workers sync.WaitGroup // each is making a link, or discarding one
+
+	mu       sync.Mutex
+	view     signal.View
+	counts   []signal.Message // for Config.Waiting
+	begun    int              // how many links have been attempted
+	failure  error            // of the latest attempt that failed
+	peers    map[uint64]*peer // those in the view
+	founding []*peer          // those that were ready when we entered
+	arrivals []*peer          // those that became so later, until they are taken
+	open     map[*link]int    // the seat of every link that is not known to be over
+	closed   bool
 }
 
-func (p *peer) Send(_ context.Context, s rtc.Signal) error {
-	p.server.send(signal.Message{Type: signal.Signal, Seat: p.seat, Kind: string(s.Kind), Text: s.Text})
-	return nil
-}
-
-func (p *peer) Receive(ctx context.Context) (rtc.Signal, error) {
-	select {
-	case s := <-p.signals:
-		return s, nil
-	case <-ctx.Done():
-		return rtc.Signal{}, ctx.Err()
-	}
-}
-
-// deliver drops what nobody reads, as happens once the link is up.
-func (p *peer) deliver(m signal.Message) {
-	select {
-	case p.signals <- rtc.Signal{Kind: rtc.SignalKind(m.Kind), Text: m.Text}:
+func (m *mesh) handle(said signal.Message) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch {
+	case m.closed:
+	case said.Type == signal.Signal:
+		if p := m.peers[said.Link]; p != nil {
+			p.deliver(said)
+		}
+	case said.Type == signal.Waiting:
+		m.counts = append(m.counts[max(0, len(m.counts)-maxUnreadCounts):], said)
+		m.news.ring()
 	default:
+		m.follow(said.View)
+		m.news.ring()
 	}
 }
 
-// An outcome is how the attempt to reach one seat ended.
-type outcome struct {
-	seat int
-	err  error
-}
-
-// connect fills r.Links, and returns when every player has done the same.
-func (r *Room) connect(ctx context.Context, c rtc.Config) error {
-	var attempts sync.WaitGroup
-	defer attempts.Wait()
-	// The attempts outlast ctx until the server knows that we left. Otherwise the
-	// others could see their links fail first, and blame the network.
-	trying, stop := context.WithCancel(context.WithoutCancel(ctx))
-	defer stop()
-
-	peers := map[int]*peer{}
-	outcomes := make(chan outcome, len(r.Links))
-	for seat := range r.Links {
-		if seat == r.Seat {
+func (m *mesh) follow(v *signal.View) {
+	for id, p := range m.peers {
+		if !slices.ContainsFunc(v.Links, func(l signal.Link) bool { return l.ID == id }) {
+			m.drop(p)
+		}
+	}
+	for _, l := range v.Links {
+		p := m.peers[l.ID]
+		if p == nil {
+			p = m.begin(l)
+		}
+		if !l.Ready || p.ready || p.link == nil || p.seat != l.Seat || !v.Entered() {
 			continue
 		}
-		p := &peer{r.server, seat, make(chan rtc.Signal, maxUnreadSignals)}
-		peers[seat] = p
-		attempts.Go(func() { outcomes <- outcome{seat, r.reach(trying, c, p)} })
-	}
-
-	// Our attempts time out by themselves. This bounds the wait for the others'.
-	limit := 2 * cmp.Or(c.ConnectTimeout, rtc.DefaultConnectTimeout)
-	err := r.awaitStart(ctx, peers, outcomes, limit)
-	if err != nil {
-		r.server.leave()
-	}
-	return err
-}
-
-// reach makes the link to one seat. The lower seat offers.
-func (r *Room) reach(ctx context.Context, c rtc.Config, p *peer) error {
-	open := rtc.Answer
-	if r.Seat < p.seat {
-		open = rtc.Offer
-	}
-	link, err := open(ctx, c, p)
-	if err == nil {
-		r.Links[p.seat] = link
-	}
-	return err
-}
-
-func (r *Room) awaitStart(ctx context.Context, peers map[int]*peer, outcomes <-chan outcome, limit time.Duration) error {
-	deadline := time.After(limit)
-	for missing := len(peers); ; {
-		select {
-		case o := <-outcomes:
-			if o.err != nil {
-				return r.reportFailure(ctx, o)
-			}
-			if missing--; missing == 0 {
-				r.server.send(signal.Message{Type: signal.Ready})
-			}
-		case m := <-r.server.messages:
-			switch {
-			case m.Type == signal.Signal && peers[m.Seat] != nil:
-				peers[m.Seat].deliver(m)
-			case m.Type == signal.Start && missing == 0:
-				return nil
-			default:
-				return unexpected(m)
-			}
-		case <-r.server.ended:
-			return r.server.err
-		case <-deadline:
-			return fmt.Errorf("%w: the other players had not all connected after %v", ErrNoPath, limit)
-		case <-ctx.Done():
-			return context.Cause(ctx)
+		if p.ready = true; m.view.Entered() || p.seat == signal.Spectator {
+			m.arrivals = append(m.arrivals, p)
+		} else {
+			m.founding, p.taken = append(m.founding, p), true
 		}
 	}
+	m.view = *v
 }
 
-// reportFailure tells the server of a failed link, and asks in effect whether the
-// player at its other end had left, which would be the truer cause.
-func (r *Room) reportFailure(ctx context.Context, o outcome) error {
-	r.server.send(signal.Message{Type: signal.Unreachable, Seat: o.seat})
-	ctx, cancel := context.WithTimeout(ctx, leaveTimeout)
-	defer cancel()
-	var verdict error
-	for verdict == nil {
-		_, verdict = r.server.receive(ctx)
+// drop is for a peer that has gone from the room. A link that the caller has lives on.
+func (m *mesh) drop(p *peer) {
+	delete(m.peers, p.id)
+	p.cancel()
+	if p.link != nil && !p.taken {
+		m.arrivals = slices.DeleteFunc(m.arrivals, func(other *peer) bool { return other == p })
+		m.discard(p.link)
 	}
-	switch {
-	case errors.Is(verdict, ErrPeerLeft):
-		return verdict
-	case errors.Is(o.err, ErrNoPath):
-		return fmt.Errorf("seat %d: %w", o.seat, o.err)
+}
+
+func (m *mesh) discard(l *link) {
+	delete(m.open, l)
+	m.workers.Go(func() { _ = l.Close() }) // we have sent nothing over it
+}
+
+func (m *mesh) begin(l signal.Link) *peer {
+	ctx, cancel := context.WithCancel(context.Background())
+	p := &peer{id: l.ID, seat: l.Seat, server: m.server, signals: make(chan rtc.Signal, maxUnreadSignals), cancel: cancel}
+	m.peers[l.ID] = p
+	m.begun++
+	connect := rtc.Answer
+	if l.Offer {
+		connect = rtc.Offer
 	}
-	return fmt.Errorf("seat %d: %w: %w", o.seat, ErrNoPath, o.err)
+	m.workers.Go(func() {
+		made, err := connect(ctx, m.config, p)
+		m.finish(p, made, err)
+	})
+	return p
+}
+
+// finish tells the server how an attempt ended. What follows from that is its to say.
+func (m *mesh) finish(p *peer, made *rtc.Link, err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch wanted := m.peers[p.id] == p; {
+	case err == nil && wanted:
+		p.link = &link{made, m}
+		m.open[p.link] = p.seat
+		m.server.send(signal.Message{Type: signal.Linked, Link: p.id})
+	case err == nil:
+		m.discard(&link{made, m})
+	case wanted:
+		if !errors.Is(err, ErrNoPath) {
+			err = fmt.Errorf("%w: %w", ErrNoPath, err)
+		}
+		m.failure = fmt.Errorf("%s: %w", describe(p.seat), err)
+		m.server.send(signal.Message{Type: signal.Unreachable, Link: p.id})
+	}
+}
+
+func describe(seat int) string {
+	if seat == signal.Spectator {
+		return "a spectator"
+	}
+	return fmt.Sprintf("seat %d", seat)
+}
+
+func (m *mesh) nextArrival() (Arrival, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.arrivals) == 0 {
+		return Arrival{}, false
+	}
+	p := m.arrivals[0]
+	m.arrivals, p.taken = slices.Delete(m.arrivals, 0, 1), true
+	return Arrival{Seat: p.seat, Link: p.link}, true
+}
+
+func (m *mesh) forget(l *link) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.open, l)
+}
+
+// close stops every attempt, and closes every link, all at once.
+func (m *mesh) close() error {
+	m.mu.Lock()
+	for _, p := range m.peers {
+		p.cancel()
+	}
+	open := maps.Clone(m.open)
+	m.closed, m.peers, m.arrivals = true, nil, nil
+	clear(m.open)
+	m.mu.Unlock()
+
+	failures := make(chan error, len(open))
+	for l, seat := range open {
+		go func() {
+			err := l.Close()
+			if err != nil {
+				err = fmt.Errorf("the link to %s: %w", describe(seat), err)
+			}
+			failures <- err
+		}()
+	}
+	var err error
+	for range open {
+		err = errors.Join(err, <-failures)
+	}
+	m.workers.Wait()
+	return err
 }

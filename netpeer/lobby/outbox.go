@@ -1,0 +1,83 @@
+package lobby
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/retick/retick/internal/signal"
+)
+
+const (
+	// maxUnsent is how many bytes may wait for the server. Only one that has stopped
+	// reading lets so many gather, and a ping will find it out.
+	maxUnsent = 512 << 10
+
+	// maxUnsentSignals keeps room for the messages that must not be lost.
+	maxUnsentSignals = maxUnsent / 2
+)
+
+// A bell wakes a goroutine, and never blocks the ringer.
+type bell chan struct{}
+
+func newBell() bell { return make(bell, 1) }
+
+func (b bell) ring() {
+	select {
+	case b <- struct{}{}:
+	default:
+	}
+}
+
+// An outbox holds messages for the server, also while there is no socket.
+type outbox struct {
+	filled    bell
+	signalled bell // a signal was put in
+
+	mu     sync.Mutex
+	queue  [][]byte
+	queued int // bytes
+}
+
+func (o *outbox) send(m signal.Message) { o.put(m.Encode(), maxUnsent) }
+
+// sendSignal loses a signal for which there is no room.
+func (o *outbox) sendSignal(m signal.Message) error {
+	data := m.Encode()
+	if len(data) > signal.MaxMessage {
+		return fmt.Errorf("a signal is %d bytes long, and the limit is %d", len(data), signal.MaxMessage)
+	}
+	o.put(data, maxUnsentSignals)
+	o.signalled.ring()
+	return nil
+}
+
+func (o *outbox) put(data []byte, limit int) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.queued+len(data) <= limit {
+		o.queue, o.queued = append(o.queue, data), o.queued+len(data)
+		o.filled.ring()
+	}
+}
+
+func (o *outbox) take() [][]byte {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	queue := o.queue
+	o.queue, o.queued = nil, 0
+	return queue
+}
+
+// drain writes to a socket until done is closed.
+func (o *outbox) drain(s *socket, done <-chan struct{}) {
+	for {
+		for _, data := range o.take() {
+			s.write(data)
+		}
+		select {
+		case <-o.filled:
+		case <-done:
+			return
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package server
+
+import (
+	"crypto/subtle"
+	"time"
+
+	"github.com/retick/retick/internal/signal"
+)
+
+// A line is a room's way to a peer. None of its methods blocks.
+type line interface {
+	send(signal.Message)
+	pass(encodedSignal []byte) // it may be lost
+	show(*signal.View)
+	dismiss(*refusal) // say why, and hang up
+	drop()            // hang up without a word, so that a peer that is alive resumes
+}
+
+// A standing is how far a member has come.
+type standing uint8
+
+const (
+	knocking standing = iota // it has no answer yet; a spectator's must wait for a match
+	queued                   // it will have a seat when the room is full
+	linking                  // it has a seat, or is to watch, and is making its links
+	entered                  // it is in the match
+	gone
+)
+
+// A member is one peer in a room, from its hello until it leaves. Once it has
+// entered, it outlasts its connections.
+type member struct {
+	signal.Request
+	id    uint64
+	token string
+	room  *room
+	line  line // nil while it is away
+
+	standing standing
+	seat     int
+	late     bool
+	pairs    map[*member]*pair // by the other end
+
+	since     time.Time // when it began to wait for the players' word, or for the rest of its links
+	probed    time.Time // when it was sent a ping that it has not answered
+	lost      time.Time // when it went away
+	resumable bool      // it is away, but may still have its links
+	called    time.Time // when a stand-in was called for
+
+	shown *signal.View
+	told  signal.Message // the last count of players
+}
+
+func (m *member) isPerson() bool    { return !m.StandIn }
+func (m *member) isSpectator() bool { return m.Watch }
+func (m *member) isQueued() bool    { return m.standing == queued }
+func (m *member) isKnocking() bool  { return m.standing == knocking }
+func (m *member) isLinking() bool   { return m.standing == linking }
+func (m *member) isProbed() bool    { return !m.probed.IsZero() }
+
+// isSeated reports whether m has a seat, or is making the links to take one.
+func (m *member) isSeated() bool { return !m.Watch && (m.standing == linking || m.standing == entered) }
+
+// isPresent reports whether m is in the match, and connected.
+func (m *member) isPresent() bool { return m.standing == entered && m.line != nil }
+
+func (m *member) isPlaying() bool { return m.isPresent() && !m.Watch }
+
+// mayPlay reports whether m is playing, or may be so without our hearing of it.
+func (m *member) mayPlay() bool { return m.isPlaying() || m.resumable && !m.Watch }
+
+func (m *member) bears(token string) bool {
+	return subtle.ConstantTimeCompare([]byte(m.token), []byte(token)) == 1
+}
+
+// probe asks for a sign of life, which a frozen page cannot give, though its browser
+// would answer a ping of WebSocket's.
+func (m *member) probe() {
+	if m.line != nil && !m.isProbed() {
+		m.probed = m.room.now
+		m.line.send(signal.Message{Type: signal.Ping})
+	}
+}
+
+func (m *member) become(s standing) {
+	m.standing, m.since = s, time.Time{}
+	m.room.changed = true
+}
+
+// stepBack takes away a seat that m has not yet entered.
+func (m *member) stepBack(to standing) {
+	m.unpair(everyPair)
+	m.told = signal.Message{}
+	m.become(to)
+}
+
+// goAway holds the place of a member that has entered, for the grace period.
+func (m *member) goAway(resumable bool) {
+	m.line, m.probed, m.lost, m.resumable = nil, time.Time{}, m.room.now, resumable
+	m.unpair(unfinished)
+	m.room.changed = true
+}
+
+// resume gives a member a new line. Signals may have been lost with the old one,
+// so links that were being made are begun again.
+func (m *member) resume(l line) {
+	if m.line != nil {
+		m.line.drop()
+	}
+	m.line, m.probed, m.resumable, m.shown = l, time.Time{}, false, nil
+	m.unpair(unfinished)
+}
