@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/pion/webrtc/v4"
 )
 
 // The timeouts that a zero in Config stands for.
@@ -40,7 +38,7 @@ type Config struct {
 	// An idle link sends keepalives. Browsers ignore it.
 	SilenceTimeout time.Duration
 
-	// Logger receives the WebRTC stack's warnings, at debug level because most
+	// Logger receives restarts and pion's warnings, at debug level because most
 	// are harmless. Nil discards them.
 	Logger *slog.Logger
 }
@@ -53,8 +51,8 @@ type ICEServer struct {
 	Username, Password string
 }
 
-// Validate returns an error that names the first setting that cannot work. It
-// sends nothing.
+// Validate returns an error that names the first setting that cannot work, or
+// says that this browser has no WebRTC. It sends nothing.
 func (c Config) Validate() error {
 	switch {
 	case c.ConnectTimeout < 0:
@@ -64,12 +62,15 @@ func (c Config) Validate() error {
 	case c.RelayOnly && !slices.ContainsFunc(c.ICEServers, ICEServer.relays):
 		return errors.New("a relay-only link needs a TURN server")
 	}
+	if err := checkPlatform(c); err != nil {
+		return err
+	}
 	for _, s := range c.ICEServers {
 		if err := s.validate(); err != nil {
 			return fmt.Errorf("ICE server %q: %w", s.URL, err)
 		}
 	}
-	return checkBind(c.Bind)
+	return nil
 }
 
 func (s ICEServer) relays() bool {
@@ -81,26 +82,16 @@ func (s ICEServer) validate() error {
 		return errors.New("TURN needs a username and a password")
 	}
 	// The stack that will use the URL is the one to judge it.
-	conn, err := Config{ICEServers: []ICEServer{s}}.newConnection()
-	if err != nil {
+	if err := checkServer(s); err != nil {
 		return fmt.Errorf("want stun:HOST:PORT or turn:HOST:PORT: %w", err)
 	}
-	return conn.Close()
+	return nil
 }
 
 func (c Config) connectTimeout() time.Duration {
 	return cmp.Or(c.ConnectTimeout, DefaultConnectTimeout)
 }
 
-// newConnection opens no socket: that waits for a local description.
-func (c Config) newConnection() (*webrtc.PeerConnection, error) {
-	var config webrtc.Configuration
-	for _, s := range c.ICEServers {
-		config.ICEServers = append(config.ICEServers,
-			webrtc.ICEServer{URLs: []string{s.URL}, Username: s.Username, Credential: s.Password})
-	}
-	if c.RelayOnly {
-		config.ICETransportPolicy = webrtc.ICETransportPolicyRelay
-	}
-	return c.api().NewPeerConnection(config)
+func (c Config) logger() *slog.Logger {
+	return cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 }

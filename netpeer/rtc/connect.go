@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
-
-	"github.com/pion/webrtc/v4"
 
 	"github.com/retick/retick/netpeer"
 )
@@ -15,11 +12,9 @@ import (
 // the peer in time.
 var ErrNoPath = errors.New("no path to the peer")
 
-// maxCandidates is how many addresses each side may offer. More are ignored.
-const maxCandidates = 100
-
 // Offer connects to a peer that calls Answer, and returns once the link is ready.
-// The context and the signaller are not used after that.
+// The context bounds only that; the link keeps the signaller. Offer blocks, so in a
+// browser call it from a goroutine and not from a callback.
 func Offer(ctx context.Context, c Config, s Signaller) (*Link, error) {
 	return connect(ctx, c, s, KindAnswer)
 }
@@ -29,80 +24,75 @@ func Answer(ctx context.Context, c Config, s Signaller) (*Link, error) {
 	return connect(ctx, c, s, KindOffer)
 }
 
-// A negotiation is the exchange of signals that opens a link.
-type negotiation struct {
-	config    Config
-	link      *Link
-	signaller Signaller
-	awaited   SignalKind // the description that the peer owes
-
-	described     bool     // it has come
-	early         []string // candidates that overtook it
-	local, remote int      // how many candidates each side has offered
-	signalErr     error    // why signalling stopped, if it did
-}
-
 func connect(ctx context.Context, c Config, s Signaller, awaited SignalKind) (*Link, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	link, err := newLink(c)
+	limited, cancel := context.WithTimeout(ctx, c.connectTimeout())
+	defer cancel()
+	stack, err := newStack(limited, c)
 	if err != nil {
 		return nil, fmt.Errorf("setting up WebRTC: %w", err)
 	}
-	limited, cancel := context.WithTimeout(ctx, c.connectTimeout())
-	defer cancel()
+	l := newLink(ctx, stack)
+	p, err := l.newPath(0)
+	if err != nil {
+		l.release()
+		return nil, fmt.Errorf("setting up WebRTC: %w", err)
+	}
 
-	n := negotiation{config: c, link: link, signaller: s, awaited: awaited}
-	if err = n.run(limited); err == nil {
-		return link, nil
+	o := opening{negotiation: negotiation{path: p, signals: l.startExchange(s), awaited: awaited}, config: c}
+	if err = o.run(limited); err == nil {
+		l.path.Store(p)
+		l.pump.path = p
+		l.wake.ring() // a ping may have come already
+		l.workers.Go(l.pump.run)
+		l.workers.Go(newKeeper(&o.negotiation, c.logger()).run)
+		return l, nil
 	}
 	switch {
 	case ctx.Err() != nil:
 		err = context.Cause(ctx)
 	case limited.Err() != nil:
-		err = fmt.Errorf("%w after %v: %w", ErrNoPath, c.connectTimeout(), n.diagnose())
+		err = fmt.Errorf("%w after %v: %w", ErrNoPath, c.connectTimeout(), o.diagnose())
 	}
-	link.release()
+	p.close()
+	l.release()
 	return nil, err
 }
 
-func (n *negotiation) run(ctx context.Context) error {
-	var listener sync.WaitGroup
-	defer listener.Wait()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+// An opening is a link's first negotiation, in which whatever goes wrong is an error.
+type opening struct {
+	negotiation
+	config    Config
+	signalErr error // why signalling stopped, if it did
+}
 
-	signals, broken := make(chan Signal), make(chan error, 1)
-	listener.Go(func() { broken <- n.listen(ctx, signals) })
-
-	gathered := make(chan *webrtc.ICECandidate, maxCandidates)
-	n.link.conn.OnICECandidate(func(c *webrtc.ICECandidate) {
-		select {
-		case gathered <- c:
-		default:
-		}
-	})
-
-	var err error
-	if n.awaited == KindAnswer {
-		err = n.describe(ctx, KindOffer)
-	}
+func (o *opening) run(ctx context.Context) error {
+	life := o.path.link.life
+	err := o.begin(ctx)
 	for err == nil {
 		select {
-		case <-n.link.opened:
+		case <-o.path.opened:
 			return nil
-		case <-n.link.ended:
-			if errors.Is(n.link.cause, netpeer.ErrClosed) {
-				return nil // it opened, and the peer has already said its piece
+		case <-life.Done():
+			return endedEarly(context.Cause(life))
+		case cause := <-o.path.ended:
+			o.path.link.end(cause)
+		case candidate := <-o.path.gathered:
+			if o.trickle(candidate); o.local == 0 {
+				err = fmt.Errorf("%w: %w", ErrNoPath, o.noLocalAddress())
 			}
-			return fmt.Errorf("%w: %w", ErrNoPath, n.link.cause)
-		case c := <-gathered:
-			err = n.trickle(ctx, c)
-		case s := <-signals:
-			err = n.handle(ctx, s)
-		case cause := <-broken:
-			err = n.signallingFailed(cause)
+		case s := <-o.signals.in:
+			// A restart's signals may be left over from an earlier link, and are repeated if not.
+			if kind, number := s.Kind.split(); number == 0 && kind != kindRestart {
+				err = o.handle(ctx, kind, s.Text)
+			}
+		case cause := <-o.signals.failed:
+			// Once the descriptions have crossed, the peer may have finished first and hung up.
+			if o.signalErr = fmt.Errorf("signalling: %w", cause); !o.described {
+				err = o.signalErr
+			}
 		case <-ctx.Done():
 			err = ctx.Err()
 		}
@@ -110,132 +100,32 @@ func (n *negotiation) run(ctx context.Context) error {
 	return err
 }
 
-func (n *negotiation) listen(ctx context.Context, signals chan<- Signal) error {
-	for {
-		s, err := n.signaller.Receive(ctx)
-		if err != nil {
-			return err
-		}
-		select {
-		case signals <- s:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+func endedEarly(cause error) error {
+	if errors.Is(cause, netpeer.ErrClosed) {
+		return nil // it opened, and the peer has already said its piece
 	}
+	return fmt.Errorf("%w: %w", ErrNoPath, cause)
 }
 
-// signallingFailed is fatal only until the descriptions have crossed. After
-// that, the peer may have finished first and hung up.
-func (n *negotiation) signallingFailed(cause error) error {
-	err := fmt.Errorf("signalling: %w", cause)
-	if !n.described {
-		return err
-	}
-	if !errors.Is(cause, context.DeadlineExceeded) {
-		n.signalErr = err
-	}
-	return nil
-}
-
-// describe sends our offer or answer. Candidates follow as they are found,
-// because waiting for the last can take half a minute.
-func (n *negotiation) describe(ctx context.Context, kind SignalKind) error {
-	var description webrtc.SessionDescription
-	var err error
-	if kind == KindOffer {
-		description, err = n.link.conn.CreateOffer(nil)
-	} else {
-		description, err = n.link.conn.CreateAnswer(nil)
-	}
-	if err == nil {
-		err = n.link.conn.SetLocalDescription(description)
-	}
-	if err != nil {
-		return fmt.Errorf("making an %s: %w", kind, err)
-	}
-	if err := n.signaller.Send(ctx, Signal{kind, description.SDP}); err != nil {
-		return fmt.Errorf("signalling: %w", err)
-	}
-	return nil
-}
-
-// trickle sends one of our candidates. Nil means that there are no more.
-func (n *negotiation) trickle(ctx context.Context, c *webrtc.ICECandidate) error {
+// diagnose says how far the opening got before its time ran out.
+func (o *opening) diagnose() error {
 	switch {
-	case c == nil && n.local == 0:
-		return fmt.Errorf("%w: %w", ErrNoPath, n.noLocalAddress())
-	case c == nil || n.local == maxCandidates:
-		return nil
-	}
-	n.local++
-	if err := n.signaller.Send(ctx, Signal{KindCandidate, c.ToJSON().Candidate}); err != nil {
-		return n.signallingFailed(err)
-	}
-	return nil
-}
-
-func (n *negotiation) handle(ctx context.Context, s Signal) error {
-	switch {
-	case s.Kind == n.awaited && !n.described:
-		return n.accept(ctx, s)
-	case s.Kind != KindCandidate:
-		return fmt.Errorf("the peer sent an unexpected %.20q signal; one side must offer and the other answer", s.Kind)
-	case n.remote == maxCandidates:
-		return nil
-	}
-	n.remote++
-	if !n.described {
-		n.early = append(n.early, s.Text)
-		return nil
-	}
-	return n.addCandidate(s.Text)
-}
-
-func (n *negotiation) accept(ctx context.Context, s Signal) error {
-	description := webrtc.SessionDescription{Type: webrtc.NewSDPType(string(s.Kind)), SDP: s.Text}
-	if err := n.link.conn.SetRemoteDescription(description); err != nil {
-		return fmt.Errorf("the peer's %s is not usable: %w", s.Kind, err)
-	}
-	n.described = true
-	for _, text := range n.early {
-		if err := n.addCandidate(text); err != nil {
-			return err
-		}
-	}
-	if s.Kind == KindOffer {
-		return n.describe(ctx, KindAnswer)
-	}
-	return nil
-}
-
-func (n *negotiation) addCandidate(text string) error {
-	// Browsers insist on being told the section, though there is only one.
-	candidate := webrtc.ICECandidateInit{Candidate: text, SDPMLineIndex: new(uint16)}
-	if err := n.link.conn.AddICECandidate(candidate); err != nil {
-		return fmt.Errorf("the peer's candidate is not usable: %w", err)
-	}
-	return nil
-}
-
-// diagnose says how far a negotiation got before its time ran out.
-func (n *negotiation) diagnose() error {
-	switch {
-	case !n.described:
-		return fmt.Errorf("the peer sent no %s", n.awaited)
-	case n.signalErr != nil:
-		return n.signalErr
-	case n.local == 0:
-		return n.noLocalAddress()
-	case n.remote == 0:
+	case !o.described:
+		return fmt.Errorf("the peer sent no %s", o.awaited)
+	case o.signalErr != nil:
+		return o.signalErr
+	case o.local == 0:
+		return o.noLocalAddress()
+	case len(o.remote) == 0:
 		return errors.New("the peer offered no address")
-	case len(n.config.ICEServers) == 0:
+	case len(o.config.ICEServers) == 0:
 		return errors.New("none of its addresses answered; across a NAT, configure a STUN or TURN server")
 	}
 	return errors.New("none of its addresses answered; a strict NAT or firewall needs a working TURN server")
 }
 
-func (n *negotiation) noLocalAddress() error {
-	if n.config.RelayOnly {
+func (o *opening) noLocalAddress() error {
+	if o.config.RelayOnly {
 		return errors.New("no TURN server granted an address; check the URL, username and password")
 	}
 	return errors.New("this machine has no usable address")

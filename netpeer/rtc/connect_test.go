@@ -168,10 +168,8 @@ func TestBrokenSignallingIsReported(t *testing.T) {
 }
 
 func TestBadSignalsAreNamed(t *testing.T) {
-	l, err := newLink(loopback())
-	require.NoError(t, err)
-	defer l.release()
-	offer, err := l.conn.CreateOffer(nil)
+	a, _ := connectPair(t, loopback())
+	offer, err := pionOf(a).peer.CreateOffer(nil)
 	require.NoError(t, err)
 
 	for want, signals := range map[string][]Signal{

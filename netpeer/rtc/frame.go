@@ -6,20 +6,30 @@ import (
 	"github.com/retick/retick/netpeer"
 )
 
-// The unreliable channel carries bare datagrams. The reliable one carries frames,
-// whose first byte has the version in its high half and the type in its low.
+// The channels' numbers are fixed beforehand, which saves a round trip.
+const (
+	channelDatagrams = 0 // unordered, never resent
+	channelFrames    = 1 // reliable and ordered
+	channelThrifty   = 2 // datagrams again, resent at most once
+	channelCount     = 3
+)
+
+// A frame's first byte has the version in its high half and the type in its low.
 const (
 	framePart    = 0x11 // a piece of a message, with more to come
 	frameLast    = 0x12 // the piece that ends a message
-	frameReceipt = 0x13 // a load that the game has taken since the last receipt
+	frameReceipt = 0x13 // how many messages the game has taken in all
 	frameGoodbye = 0x14 // the sender has closed; the receiver confirms by hanging up
+	framePing    = 0x15 // asks for a receipt
+	frameResume  = 0x16 // the number of the next message on this path
 )
 
 const (
 	// maxFrame is a size that every browser takes.
 	maxFrame = 16 << 10
 
-	receiptSize = 9
+	// countedSize is the size of a frame that holds a count of messages. Counts wrap.
+	countedSize = 5
 
 	// maxUntaken bounds what tiny messages cost beyond their bytes.
 	maxUntaken = 16384
@@ -30,25 +40,16 @@ const (
 // that would stall datagrams too, and a browser cannot do it at all.
 type load struct{ count, bytes int }
 
-func (l *load) add(m load)    { l.count, l.bytes = l.count+m.count, l.bytes+m.bytes }
-func (l *load) remove(m load) { l.count, l.bytes = l.count-m.count, l.bytes-m.bytes }
-
 // admits reports whether a message of this size can be added to l.
-func (l *load) admits(size int) bool {
+func (l load) admits(size int) bool {
 	return l.count < maxUntaken && l.bytes+size <= netpeer.MaxBacklog
 }
 
-// covers reports whether m can be removed from l.
-func (l *load) covers(m load) bool {
-	return m.count >= 0 && m.count <= l.count && m.bytes >= 0 && m.bytes <= l.bytes
+func appendCounted(frame []byte, kind byte, count uint32) []byte {
+	return binary.LittleEndian.AppendUint32(append(frame, kind), count)
 }
 
-func appendReceipt(frame []byte, l load) []byte {
-	frame = append(frame, frameReceipt)
-	frame = binary.LittleEndian.AppendUint32(frame, uint32(l.count))
-	return binary.LittleEndian.AppendUint32(frame, uint32(l.bytes))
-}
+func parseCount(frame []byte) uint32 { return binary.LittleEndian.Uint32(frame[1:]) }
 
-func parseReceipt(frame []byte) load {
-	return load{int(binary.LittleEndian.Uint32(frame[1:])), int(binary.LittleEndian.Uint32(frame[5:]))}
-}
+// ahead returns how far count a is past count b.
+func ahead(a, b uint32) int { return int(int32(a - b)) }

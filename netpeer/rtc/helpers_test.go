@@ -86,6 +86,8 @@ func connectPair(t testing.TB, c Config) (a, b *Link) {
 	return connectOver(t, c, toB, toA)
 }
 
+func pionOf(l *Link) *pionConnection { return l.path.Load().connection.(*pionConnection) }
+
 func nextEvent(t testing.TB, l *Link) netpeer.Event {
 	t.Helper()
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(time.Millisecond) {

@@ -15,9 +15,8 @@ type inbox struct {
 	mu        sync.Mutex
 	arrived   batch
 	datagrams int    // how many of arrived are datagrams
-	partial   []byte // the message being reassembled
+	messages  uint32 // how many have ever arrived
 	untaken   load
-	owed      load // taken, and not yet in a receipt
 	sealed    bool
 
 	reading batch // holds the Data of the last event
@@ -32,29 +31,21 @@ func (in *inbox) putDatagram(data []byte) {
 	}
 }
 
-func (in *inbox) putPiece(piece []byte, last bool) error {
+// putMessage ignores a message that another path has already brought.
+func (in *inbox) putMessage(number uint32, data []byte) error {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	size := len(in.partial) + len(piece)
 	switch {
-	case in.sealed:
+	case in.sealed, ahead(number, in.messages) < 0:
 		return nil
-	case len(piece) == 0:
-		return errors.New("an empty piece of a message")
-	case size > netpeer.MaxMessage:
-		return errors.New("a message above the size limit")
-	case !in.untaken.admits(size):
+	case number != in.messages:
+		return errors.New("a message out of turn")
+	case !in.untaken.admits(len(data)):
 		return errors.New("more messages than the backlog allows")
 	}
-	if !last || in.partial != nil {
-		in.partial = append(in.partial, piece...)
-		piece = in.partial
-	}
-	if last {
-		in.arrived.push(netpeer.Message, piece)
-		in.untaken.add(load{1, size})
-		in.partial = nil
-	}
+	in.arrived.push(netpeer.Message, data)
+	in.messages++
+	in.untaken = load{in.untaken.count + 1, in.untaken.bytes + len(data)}
 	return nil
 }
 
@@ -78,8 +69,7 @@ func (in *inbox) take() (netpeer.Kind, []byte) {
 	case !in.reading.empty():
 		kind, data := in.reading.pop()
 		if kind == netpeer.Message {
-			in.untaken.remove(load{1, len(data)})
-			in.owed.add(load{1, len(data)})
+			in.untaken = load{in.untaken.count - 1, in.untaken.bytes - len(data)}
 		}
 		return kind, data
 	case in.sealed:
@@ -88,11 +78,9 @@ func (in *inbox) take() (netpeer.Kind, []byte) {
 	return 0, nil
 }
 
-// takeReceipt returns what the game has taken since the last call.
-func (in *inbox) takeReceipt() load {
+// taken returns how many messages the game has taken.
+func (in *inbox) taken() uint32 {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	owed := in.owed
-	in.owed = load{}
-	return owed
+	return in.messages - uint32(in.untaken.count)
 }

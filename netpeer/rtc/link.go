@@ -1,22 +1,19 @@
 package rtc
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/pion/webrtc/v4"
 
 	"github.com/retick/retick/netpeer"
 )
 
 // ErrLost is wrapped by the Err of a Closed event when the link failed.
 var ErrLost = errors.New("the connection was lost")
-
-// errHungUp is a failure, except as the answer to our goodbye.
-var errHungUp = fmt.Errorf("%w: the peer hung up without a goodbye", ErrLost)
 
 // Close waits for the peer while data moves, within these limits.
 const (
@@ -26,20 +23,22 @@ const (
 
 // A Link is a WebRTC connection to one peer. It implements [netpeer.Link].
 type Link struct {
-	conn                 *webrtc.PeerConnection
-	unreliable, reliable *webrtc.DataChannel
+	stack *stack
+	path  atomic.Pointer[path] // the one that sends
 
-	in  inbox
-	out outbox
+	in   inbox
+	out  outbox
+	pump pump
 
 	wake     bell // the pump has work
-	progress bell // the pump sent a frame
+	progress bell // the pump sent part of a message
 
-	opened   chan struct{} // both channels are open
-	ended    chan struct{} // the link is over
-	released chan struct{} // its sockets are closed
-	endOnce  sync.Once
-	cause    error // why it ended; set before the inbox is sealed
+	oweReceipt, owePing atomic.Bool
+	busy                atomic.Bool // the game has sent or received since the last ping
+
+	life    context.Context // its cause is why the link ended
+	cancel  context.CancelCauseFunc
+	workers sync.WaitGroup
 
 	closing  atomic.Bool // Close was called
 	reported bool        // Receive has returned Closed
@@ -47,16 +46,34 @@ type Link struct {
 
 var _ netpeer.Link = (*Link)(nil)
 
-// SendDatagram queues a datagram, or drops it if 128 KiB of them are unacknowledged.
+// newLink returns a link that has no path yet. It keeps only the values of ctx.
+func newLink(ctx context.Context, s *stack) *Link {
+	l := &Link{stack: s, wake: newBell(), progress: newBell()}
+	l.life, l.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
+	l.pump.link = l
+	return l
+}
+
+// SendDatagram queues a datagram, or drops it if it would have to wait behind others.
 func (l *Link) SendDatagram(data []byte) error {
-	return l.out.putDatagram(data, l.unreliable.BufferedAmount())
+	l.busy.Store(true)
+	return l.out.putDatagram(data, l.path.Load().datagramRoom())
 }
 
 // SendMessage queues a reliable message.
-func (l *Link) SendMessage(data []byte) error { return l.out.putMessage(data) }
+func (l *Link) SendMessage(data []byte) error {
+	l.busy.Store(true)
+	return l.out.putMessage(data)
+}
 
-// Flush sends what is queued.
-func (l *Link) Flush() { l.wake.ring() }
+// Flush sends what is queued. In a browser it has done so when it returns.
+func (l *Link) Flush() {
+	if runtime.GOOS == "js" {
+		l.pump.send() // there is no other thread to leave it to
+		return
+	}
+	l.wake.ring()
+}
 
 // Receive returns the next event, or false if none is waiting.
 func (l *Link) Receive() (netpeer.Event, bool) {
@@ -71,9 +88,13 @@ func (l *Link) Receive() (netpeer.Event, bool) {
 	switch kind {
 	case netpeer.Closed:
 		l.reported = true
-		return netpeer.Event{Kind: kind, Err: l.cause}, true
+		return netpeer.Event{Kind: kind, Err: context.Cause(l.life)}, true
 	case netpeer.Message:
-		l.wake.ring() // the peer is owed a receipt
+		l.busy.Store(true)
+		l.oweReceipt.Store(true)
+		l.wake.ring()
+	case netpeer.Datagram:
+		l.busy.Store(true)
 	}
 	return netpeer.Event{Kind: kind, Data: data}, kind != 0
 }
@@ -87,17 +108,16 @@ func (l *Link) Backlog() int { return l.out.backlog() }
 
 // Close delivers the messages already accepted, and ends the link. It gives up
 // after 5 s without progress or 30 s in all, and then returns an error if a
-// message may have been lost.
+// message may have been lost. It blocks, so in a browser call it from a goroutine
+// and not from a callback.
 func (l *Link) Close() error {
 	l.out.seal()
 	if l.closing.Swap(true) {
 		return nil
 	}
 	defer l.release()
-	select {
-	case <-l.ended:
+	if l.life.Err() != nil {
 		return nil
-	default:
 	}
 	l.Flush()
 	if !l.linger() && l.Backlog() > 0 {
@@ -112,8 +132,9 @@ func (l *Link) linger() (confirmed bool) {
 	for {
 		select {
 		case <-l.progress:
-		case <-l.ended:
-			return errors.Is(l.cause, errHungUp) || errors.Is(l.cause, netpeer.ErrClosed)
+		case <-l.life.Done():
+			cause := context.Cause(l.life)
+			return errors.Is(cause, errHungUp) || errors.Is(cause, netpeer.ErrClosed)
 		case <-time.After(maxStall):
 			return false
 		case <-deadline:
@@ -125,15 +146,12 @@ func (l *Link) linger() (confirmed bool) {
 // release ends the link at once, and waits until its sockets are closed.
 func (l *Link) release() {
 	l.end(netpeer.ErrClosed)
-	<-l.released
+	l.workers.Wait()
 }
 
 // end may be called from any goroutine. The first cause stands.
 func (l *Link) end(cause error) {
-	l.endOnce.Do(func() {
-		l.cause = cause
-		l.out.seal()
-		l.in.seal()
-		close(l.ended)
-	})
+	l.out.seal()
+	l.cancel(cause)
+	l.in.seal()
 }

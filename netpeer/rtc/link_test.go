@@ -18,22 +18,24 @@ import (
 func TestConformance(t *testing.T) {
 	linktest.Run(t, func(t *testing.T) linktest.Pair {
 		a, b := connectPair(t, loopback())
-		return linktest.Pair{A: a, B: b, Break: func() { assert.NoError(t, a.conn.SCTP().Stop()) }}
+		return linktest.Pair{A: a, B: b, Break: func() { assert.NoError(t, pionOf(a).peer.SCTP().Stop()) }}
 	})
 }
 
 func TestChannelSettings(t *testing.T) {
 	a, _ := connectPair(t, loopback())
-	assert.False(t, a.unreliable.Ordered())
-	assert.Equal(t, new(uint16(0)), a.unreliable.MaxRetransmits())
-	assert.True(t, a.reliable.Ordered())
-	assert.Nil(t, a.reliable.MaxRetransmits())
+	assert.False(t, pionOf(a).datagrams.Ordered())
+	assert.Equal(t, new(uint16(0)), pionOf(a).datagrams.MaxRetransmits())
+	assert.False(t, pionOf(a).thrifty.Ordered())
+	assert.Equal(t, new(uint16(1)), pionOf(a).thrifty.MaxRetransmits())
+	assert.True(t, pionOf(a).frames.Ordered())
+	assert.Nil(t, pionOf(a).frames.MaxRetransmits())
 }
 
 func TestNoFrameIsTooLargeForABrowser(t *testing.T) {
 	a, b := connectPair(t, loopback())
 	sizes := make(chan int, 1000)
-	b.reliable.OnMessage(func(m webrtc.DataChannelMessage) { sizes <- len(m.Data) })
+	pionOf(b).frames.OnMessage(func(m webrtc.DataChannelMessage) { sizes <- len(m.Data) })
 	require.NoError(t, a.SendMessage(make([]byte, netpeer.MaxMessage)))
 	a.Flush()
 	for carried := 0; carried < netpeer.MaxMessage; {
@@ -154,17 +156,17 @@ func TestAPeerThatBreaksTheProtocolIsDropped(t *testing.T) {
 		"an empty piece":               {[]byte{frameLast}, 1},
 		"an unknown frame (type 0x21":  {[]byte{0x21, 0}, 1},
 		"(type 0x13, 2 bytes)":         {[]byte{frameReceipt, 0}, 1},
-		"a receipt for more":           {appendReceipt(nil, load{1, -1}), 1},
+		"a receipt for more":           {appendCounted(nil, frameReceipt, 1), 1},
 		"a message above the size":     {piece(framePart), 33},
 		"more messages than the backl": {piece(frameLast), 129},
 	} {
 		t.Run(want, func(t *testing.T) {
 			a, b := connectPair(t, loopback())
 			for range c.times {
-				require.NoError(t, a.reliable.Send(c.frame))
+				require.NoError(t, pionOf(a).frames.Send(c.frame))
 			}
 			select {
-			case <-b.released:
+			case <-b.life.Done():
 			case <-time.After(patience):
 				require.FailNow(t, "the link is still up")
 			}
@@ -181,22 +183,23 @@ func TestAPeerThatBreaksTheProtocolIsDropped(t *testing.T) {
 func TestQueuesAreBoundedInNumber(t *testing.T) {
 	var in inbox
 	var out outbox
-	for range maxUntaken {
+	for n := range uint32(maxUntaken) {
 		require.NoError(t, out.putMessage([]byte{1}))
-		require.NoError(t, in.putPiece([]byte{1}, true))
+		require.NoError(t, in.putMessage(n, []byte{1}))
 		in.putDatagram(nil)
 		in.putDatagram(make([]byte, netpeer.MaxDatagram+1))
 		in.putDatagram([]byte{1})
 	}
 	require.ErrorIs(t, out.putMessage([]byte{1}), netpeer.ErrBacklog)
-	require.Error(t, in.putPiece([]byte{1}, true))
+	require.Error(t, in.putMessage(maxUntaken, []byte{1}))
 	assert.Len(t, in.arrived.data, maxUntaken+maxUnreadDatagrams)
 }
 
 // The queues are tested alone because pion allocates on its own goroutines, which
 // AllocsPerRun cannot tell from the caller's.
 func TestTheCallersSideAllocatesNothing(t *testing.T) {
-	l := &Link{unreliable: new(webrtc.DataChannel), wake: newBell()}
+	l := newLink(t.Context(), nil)
+	l.path.Store(&path{connection: &pionConnection{datagrams: new(webrtc.DataChannel), thrifty: new(webrtc.DataChannel)}})
 	var sent batch
 	data := make([]byte, 15)
 	received := 0
@@ -226,7 +229,7 @@ func BenchmarkRoundTrip(b *testing.B) {
 		// Waking on arrival, as the bare channel does, keeps polling out of the figure.
 		arrived := newBell()
 		for _, l := range []*Link{x, y} {
-			l.unreliable.OnMessage(func(m webrtc.DataChannelMessage) {
+			pionOf(l).thrifty.OnMessage(func(m webrtc.DataChannelMessage) {
 				l.in.putDatagram(m.Data)
 				arrived.ring()
 			})
@@ -247,13 +250,13 @@ func BenchmarkRoundTrip(b *testing.B) {
 		x, y := connectPair(b, loopback())
 		arrived := newBell()
 		for _, l := range []*Link{x, y} {
-			l.unreliable.OnMessage(func(webrtc.DataChannelMessage) { arrived.ring() })
+			pionOf(l).thrifty.OnMessage(func(webrtc.DataChannelMessage) { arrived.ring() })
 		}
 		b.ReportAllocs()
 		for b.Loop() {
-			_ = x.unreliable.Send(data)
+			_ = pionOf(x).thrifty.Send(data)
 			<-arrived
-			_ = y.unreliable.Send(data)
+			_ = pionOf(y).thrifty.Send(data)
 			<-arrived
 		}
 	})

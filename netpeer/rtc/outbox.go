@@ -1,7 +1,6 @@
 package rtc
 
 import (
-	"errors"
 	"sync"
 
 	"github.com/retick/retick/netpeer"
@@ -10,23 +9,23 @@ import (
 // maxUnsentDatagrams is when SendDatagram gives up on the pump, however small they are.
 const maxUnsentDatagrams = 256
 
-// An outbox holds what the game has sent until the pump takes it.
+// An outbox holds datagrams until the pump takes them, and messages until their
+// receipt, because a path may die with some on their way.
 type outbox struct {
-	mu                  sync.Mutex
-	datagrams, messages batch
-	untaken             load // accepted, and not yet in a receipt from the peer
-	sealed              bool
+	mu        sync.Mutex
+	datagrams batch
+	messages  messageLog
+	sealed    bool
 }
 
-// putDatagram is told how many bytes of datagrams the connection already holds.
-func (out *outbox) putDatagram(data []byte, buffered uint64) error {
+// putDatagram is told how many bytes of datagrams the connection has room for.
+func (out *outbox) putDatagram(data []byte, room int) error {
 	out.mu.Lock()
 	defer out.mu.Unlock()
 	if err := out.check(data, netpeer.MaxDatagram); err != nil {
 		return err
 	}
-	held := buffered + uint64(len(out.datagrams.data)+len(data))
-	if held > datagramWindow || len(out.datagrams.items) == maxUnsentDatagrams {
+	if len(out.datagrams.data)+len(data) > room || len(out.datagrams.items) == maxUnsentDatagrams {
 		return netpeer.ErrBacklog
 	}
 	out.datagrams.push(netpeer.Datagram, data)
@@ -39,11 +38,10 @@ func (out *outbox) putMessage(data []byte) error {
 	if err := out.check(data, netpeer.MaxMessage); err != nil {
 		return err
 	}
-	if !out.untaken.admits(len(data)) {
+	if !out.messages.load().admits(len(data)) {
 		return netpeer.ErrBacklog
 	}
-	out.untaken.add(load{1, len(data)})
-	out.messages.push(netpeer.Message, data)
+	out.messages.push(data)
 	return nil
 }
 
@@ -65,27 +63,31 @@ func (out *outbox) takeDatagrams(into *batch) {
 	into.refill(&out.datagrams)
 }
 
-func (out *outbox) takeMessages(into *batch) {
+// appendFrame appends the next frame of messages, if one is due.
+func (out *outbox) appendFrame(frame []byte) []byte {
 	out.mu.Lock()
 	defer out.mu.Unlock()
-	into.refill(&out.messages)
+	return out.messages.appendFrame(frame)
+}
+
+// rewind starts again from the oldest message that has no receipt.
+func (out *outbox) rewind() {
+	out.mu.Lock()
+	defer out.mu.Unlock()
+	out.messages.rewind()
 }
 
 // settle books a receipt from the peer.
-func (out *outbox) settle(receipt load) error {
+func (out *outbox) settle(taken uint32) error {
 	out.mu.Lock()
 	defer out.mu.Unlock()
-	if !out.untaken.covers(receipt) {
-		return errors.New("a receipt for more than was sent")
-	}
-	out.untaken.remove(receipt)
-	return nil
+	return out.messages.dropBefore(taken)
 }
 
 func (out *outbox) backlog() int {
 	out.mu.Lock()
 	defer out.mu.Unlock()
-	return out.untaken.bytes
+	return out.messages.load().bytes
 }
 
 // seal refuses later sends.

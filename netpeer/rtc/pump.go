@@ -1,89 +1,77 @@
 package rtc
 
-// How many bytes each channel may hold, sent or not, that the peer has not acknowledged.
+import "sync"
+
+// How many bytes a connection may hold. pion counts what the peer has not
+// acknowledged, and a browser only what it has not sent.
 const (
-	// datagramWindow is also the least congestion window, so that datagrams
-	// alone never wait in a queue.
 	datagramWindow = 128 << 10
 
 	// messageWindow is kept small because datagrams share the path.
 	messageWindow = 128 << 10
 )
 
-// A pump moves the outbox into the channels. It has its own goroutine because
-// sending allocates and takes locks that the game's tick should not wait for.
+// A pump moves the outbox into the path. It has its own goroutine because sending
+// allocates and takes locks that the game's tick should not wait for.
 type pump struct {
-	*Link
-	datagramBatch, messageBatch batch
-	rest                        []byte // what is left of the message being sent
-	frame                       []byte
-	saidGoodbye                 bool
+	link *Link
+
+	mu          sync.Mutex
+	path        *path
+	datagrams   batch
+	frame       []byte
+	saidGoodbye bool
 }
 
-// run lasts as long as the link, and then releases the connection.
 func (p *pump) run() {
-	defer close(p.released)
 	for {
 		select {
-		case <-p.wake:
-			if p.send() != nil {
-				// Only a closing channel refuses a send. Closing the rest makes the
-				// reliable one report its end, after the frames that it still holds.
-				_ = p.conn.Close()
-			}
-		case <-p.ended:
-			_ = p.conn.Close() // its errors are only echoes of why the link ended
+		case <-p.link.wake:
+			p.send()
+		case <-p.link.life.Done():
 			return
 		}
 	}
 }
 
-func (p *pump) send() error {
-	p.out.takeDatagrams(&p.datagramBatch)
-	for !p.datagramBatch.empty() {
-		_, data := p.datagramBatch.pop()
-		if err := p.unreliable.Send(data); err != nil {
-			return err
-		}
+func (p *pump) send() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if path := p.link.path.Load(); path != p.path {
+		// Whatever the last path was given may have been lost with it.
+		p.path, p.saidGoodbye = path, false
+		p.link.out.rewind()
+		p.link.oweReceipt.Store(true)
 	}
-	for p.reliable.BufferedAmount() < messageWindow && p.nextFrame() {
-		if err := p.reliable.Send(p.frame); err != nil {
-			return err
-		}
-		p.progress.ring()
+	p.link.out.takeDatagrams(&p.datagrams)
+	for !p.datagrams.empty() {
+		_, data := p.datagrams.pop()
+		p.path.sendDatagram(data)
 	}
-	return nil
+	for !p.saidGoodbye && p.path.frameRoom() {
+		if p.frame = p.appendFrame(p.frame[:0]); len(p.frame) == 0 {
+			break
+		}
+		p.path.sendFrame(p.frame)
+	}
 }
 
-// nextFrame builds the next frame, or reports that none is due.
-func (p *pump) nextFrame() bool {
-	if p.saidGoodbye {
-		return false
+// appendFrame appends the next frame, if one is due.
+func (p *pump) appendFrame(frame []byte) []byte {
+	l := p.link
+	switch {
+	case l.oweReceipt.Swap(false):
+		return appendCounted(frame, frameReceipt, l.in.taken())
+	case l.owePing.Swap(false):
+		return append(frame, framePing)
 	}
-	if receipt := p.in.takeReceipt(); receipt.count > 0 {
-		p.frame = appendReceipt(p.frame[:0], receipt)
-		return true
+	closing := l.closing.Load() // read first: whatever was sent before Close is then in the outbox
+	if frame = l.out.appendFrame(frame); len(frame) > 0 {
+		l.progress.ring()
+	} else if closing {
+		frame, p.saidGoodbye = append(frame, frameGoodbye), true
 	}
-	if len(p.rest) == 0 {
-		if p.messageBatch.empty() {
-			// Read first: whatever was sent before Close is then in this batch.
-			closing := p.closing.Load()
-			p.out.takeMessages(&p.messageBatch)
-			if p.messageBatch.empty() {
-				p.frame, p.saidGoodbye = append(p.frame[:0], frameGoodbye), closing
-				return closing
-			}
-		}
-		_, p.rest = p.messageBatch.pop()
-	}
-
-	kind, size := byte(frameLast), len(p.rest)
-	if size >= maxFrame {
-		kind, size = framePart, maxFrame-1
-	}
-	p.frame = append(append(p.frame[:0], kind), p.rest[:size]...)
-	p.rest = p.rest[size:]
-	return true
+	return frame
 }
 
 // A bell wakes one goroutine, and never blocks the one that rings it.
@@ -91,9 +79,4 @@ type bell chan struct{}
 
 func newBell() bell { return make(bell, 1) }
 
-func (b bell) ring() {
-	select {
-	case b <- struct{}{}:
-	default:
-	}
-}
+func (b bell) ring() { offer(b, struct{}{}) }

@@ -38,12 +38,18 @@ func (c Config) api() *webrtc.API {
 	// By default a path is given up after 7 checks, in under 2 s.
 	s.SetICEMaxBindingRequests(50)
 
+	// A restart has only seconds, and by default each lost handshake packet costs one.
+	s.SetDTLSRetransmissionInterval(200 * time.Millisecond)
+	// ICE has already shown that the peer is at its address.
+	s.SetDTLSInsecureSkipHelloVerify(true)
+
 	silence := cmp.Or(c.SilenceTimeout, DefaultSilenceTimeout)
 	s.SetICETimeouts(silence/2, silence/2, min(silence/8, 2*time.Second))
 
 	// Without a floor, an outage shrinks the congestion window to one packet, and
-	// the silence outlasts the outage by more than a second.
-	s.SetSCTPMinCwnd(datagramWindow)
+	// the silence outlasts the outage by more than a second. This one has room for
+	// all that a link may hold, so no datagram grows stale in a queue.
+	s.SetSCTPMinCwnd(datagramWindow + messageWindow + maxFrame)
 	s.SetSCTPMaxMessageSize(64 << 10)
 
 	// An empty media engine spares each link the codecs that it would never use.
@@ -63,15 +69,15 @@ func (c Config) networks() []webrtc.NetworkType {
 	return types
 }
 
-func checkBind(bind []netip.Addr) error {
-	if len(bind) == 0 {
+func checkPlatform(c Config) error {
+	if len(c.Bind) == 0 {
 		return nil
 	}
 	local, err := net.InterfaceAddrs()
 	if err != nil {
 		return fmt.Errorf("listing this machine's addresses: %w", err)
 	}
-	for _, want := range bind {
+	for _, want := range c.Bind {
 		matches := func(a net.Addr) bool {
 			subnet, ok := a.(*net.IPNet)
 			return ok && subnet.IP.Equal(want.AsSlice())
