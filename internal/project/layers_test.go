@@ -22,7 +22,7 @@ const (
 // A package may import those of its own layer and of earlier ones.
 var layers = [][]string{
 	{"fixed", "snapshot", "netpeer", "internal/bitstream", "internal/signal", "internal/typed"},
-	{"sim", "input", "netpeer/simnet", "netpeer/rtc", "netpeer/linktest"},
+	{"sim", "input", "netpeer/simnet", "netpeer/rtc", "netpeer/rtc/internal/field", "netpeer/linktest"},
 	{"sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver"},
 	{"sim/anim", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "input/sheet", "netpeer/lobby"},
 	{"session", "screen"},
