@@ -105,7 +105,7 @@ func (m *match) reportMisfires(r *Report) {
 		r.fail(misfired, "%v", err)
 	}
 	for _, p := range m.peers {
-		if p.sabotage != nil && p.sabotage.armed > 0 {
+		if p.sabotage != nil && p.sabotage.Armed > 0 {
 			r.fail(misfired, "a corrupt fault never fired: peer %d confirmed no more states", p.seat)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/sabotage"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/netpeer/simnet"
 	"github.com/retick/retick/session"
@@ -140,7 +141,7 @@ func (m *match) boot(life *incarnation) error {
 	}
 	var played session.Game = world
 	if p.sabotage != nil {
-		played = newSaboteur(world, p.sabotage)
+		played = sabotage.New(world, p.sabotage)
 	}
 
 	begin := session.Spectate

@@ -53,7 +53,7 @@ func (m *match) inflict(f Fault) error {
 	case Drift:
 		p.then, p.clockThen, p.speed = p.due, m.clockAtNextTick(p), f.speed()
 	case Corrupt:
-		p.sabotage.armed++
+		p.sabotage.Armed++
 	default:
 		return m.inflictOnProcess(f, p)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/sabotage"
 	"github.com/retick/retick/netpeer/simnet"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/session/desync"
@@ -19,6 +20,9 @@ const (
 	million = 1_000_000
 	never   = time.Duration(math.MaxInt64)
 )
+
+// faultStream is the stream of a scenario's seed from which faults draw.
+const faultStream = 1
 
 // A match is a scenario being played: every peer, on one virtual clock.
 type match struct {
@@ -50,7 +54,7 @@ type simPeer struct {
 	seat         int
 	spectator    bool
 	running      bool            // it has a session that wants ticks
-	sabotage     *sabotage       // nil unless a fault corrupts this peer
+	sabotage     *sabotage.Plan  // nil unless a fault corrupts this peer
 	cutUntil     []time.Duration // by the peer that it sends to
 
 	ticks int64
@@ -94,7 +98,7 @@ func newMatch(game *sim.Game, scenario Scenario, logging *replay.Options) (*matc
 	for seat := range peers {
 		p := &simPeer{seat: seat, spectator: seat >= setup.Players, cutUntil: make([]time.Duration, peers), speed: million}
 		if slices.ContainsFunc(scenario.Faults, func(f Fault) bool { return f.Do == Corrupt && f.Peer == seat }) {
-			p.sabotage = &sabotage{rand: fixed.NewRand(scenario.Seed, faultStream).Derive(uint64(seat))}
+			p.sabotage = &sabotage.Plan{Rand: fixed.NewRand(scenario.Seed, faultStream).Derive(uint64(seat))}
 		}
 		m.peers = append(m.peers, p)
 	}

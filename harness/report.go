@@ -166,7 +166,7 @@ func (r *Report) addRecovery(frame, peer int) {
 func (m *match) flips() (flips []Place) {
 	for _, p := range m.peers {
 		if p.sabotage != nil {
-			flips = append(flips, p.sabotage.flipped...)
+			flips = append(flips, p.sabotage.Flipped...)
 		}
 	}
 	slices.SortStableFunc(flips, func(a, b Place) int { return cmp.Compare(a.Frame, b.Frame) })

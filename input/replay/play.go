@@ -126,16 +126,22 @@ func (l *Log) Seek(game Game, frame int) error {
 	if at > frame {
 		return fmt.Errorf("the log has no keyframe by which to go back to frame %d: use a fresh game", frame)
 	}
+	return l.Play(game, at, frame)
+}
 
-	for step, err := range l.Steps(at) {
-		if err != nil || step.Frame == frame {
+// Play takes every step from one frame, which must be the game's live state, up to
+// another or to the end of the log. It checks the hash of the state that it reaches.
+func (l *Log) Play(game Game, from, to int) error {
+	to = min(to, l.Last)
+	for step, err := range l.Steps(from) {
+		if err != nil || step.Frame >= to {
 			return err
 		}
 		if err := l.advance(game, step); err != nil {
 			return err
 		}
-		if step.Frame+1 == frame {
-			_, err := expect(game, frame, step.Hash)
+		if step.Frame+1 == to {
+			_, err := expect(game, to, step.Hash)
 			return err
 		}
 	}

@@ -1,4 +1,4 @@
-package harness
+package sabotage
 
 import (
 	"testing"
@@ -14,7 +14,7 @@ import (
 func TestLaterStatesFollowFromAFlipAndSnapshotsAreSpared(t *testing.T) {
 	world, err := sim.NewWorld(rollcall.Game, sim.Config{Players: 2})
 	require.NoError(t, err)
-	s, seats := newSaboteur(world, &sabotage{rand: fixed.NewRand(1, 1), armed: 1}), world.Input().NewSeats(2)
+	s, seats := New(world, &Plan{Rand: fixed.NewRand(1, 1), Armed: 1}), world.Input().NewSeats(2)
 	for frame := 1; frame <= 7; frame++ {
 		if s.Advance(seats); frame%3 == 0 {
 			require.NoError(t, s.Save(frame/3))
@@ -22,9 +22,9 @@ func TestLaterStatesFollowFromAFlipAndSnapshotsAreSpared(t *testing.T) {
 	}
 	require.NoError(t, s.Decode(3, s.Encode(1)))
 	clean := s.Hash(3)
-	require.Empty(t, s.flipped)
+	require.Empty(t, s.Flipped)
 	require.NotEqual(t, clean, s.Hash(1))
-	assert.Equal(t, []int{3, 7}, []int{s.flipped[0].Frame, s.Frame()})
+	assert.Equal(t, []int{3, 7}, []int{s.Flipped[0].Frame, s.Frame()})
 
 	world.Load(1)
 	for range 3 {
