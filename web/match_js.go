@@ -1,0 +1,117 @@
+package web
+
+import (
+	"errors"
+	"syscall/js"
+	"time"
+
+	"github.com/retick/retick/play"
+	"github.com/retick/retick/screen"
+	"github.com/retick/retick/session"
+	"github.com/retick/retick/snapshot"
+)
+
+// A match is a play.Match as retick.js drives it.
+type match struct {
+	*play.Match
+	stage *stage
+	hands hands
+	log   tape
+
+	updated time.Time
+	slept   bool // the page was frozen for so long that the others have given it up
+	closed  bool
+}
+
+func (m *match) expose() js.Value {
+	m.stage = newStage(m.World)
+	m.hands.screen = m.stage.screen
+	return expose(methods{
+		"update":  m.update,
+		"events":  m.events,
+		"status":  m.status,
+		"draw":    m.draw,
+		"state":   m.state,
+		"pad":     action(m.hands.setPad),
+		"input":   action(func(args []js.Value) error { return m.hands.setInput(m.World.Input(), args[0]) }),
+		"command": action(m.command),
+		"impair": action(func(args []js.Value) error {
+			return m.Impair(time.Duration(args[0].Float()*float64(time.Millisecond)), args[1].Float())
+		}),
+		"plant":     action(func([]js.Value) error { m.PlantDesync(); return nil }),
+		"diagnosis": m.diagnosis,
+		"report":    m.report,
+		"log":       func([]js.Value) (js.Value, error) { return toBytes(m.log), nil },
+		"leave":     action(func([]js.Value) error { m.Session.Leave(); return nil }),
+		"hangUp":    action(func([]js.Value) error { m.closed = true; m.HangUp(); return nil }),
+		"close": action(func(args []js.Value) error {
+			m.closed = true
+			later(args[0], func() (js.Value, error) { return js.Undefined(), m.Close() })
+			return nil
+		}),
+	})
+}
+
+// update returns the milliseconds until it is next due, or -1 if it never is.
+func (m *match) update([]js.Value) (js.Value, error) {
+	now := time.Now()
+	if !m.updated.IsZero() && now.Sub(m.updated) > session.DefaultTimeout && m.Session.Status() <= session.Running {
+		m.slept = m.slept || m.Room.Err() == nil && m.hasCompany()
+	}
+	if m.updated = now; m.closed || m.slept || m.Done() {
+		return js.ValueOf(-1), nil
+	}
+	m.Update(now, m.hands.steer)
+	return js.ValueOf(max(time.Until(m.Next()).Seconds()*1000, 0)), nil
+}
+
+func (m *match) hasCompany() bool { return m.Room.Seat < 0 || len(m.Session.Players()) > 1 }
+
+// lost reports whether the match goes on without this peer, which could join it again.
+func (m *match) lost() bool {
+	err := m.Session.Err()
+	return m.Room.Err() == nil && (m.slept || errors.Is(err, session.ErrTimeout) || errors.Is(err, session.ErrDisconnected))
+}
+
+func (m *match) draw(args []js.Value) (js.Value, error) {
+	shot := screen.Shot{Blend: m.Blend(time.Now()), Seat: m.Room.Seat}
+	for _, occupant := range m.Room.Occupants() {
+		shot.Names = append(shot.Names, occupant.Name)
+	}
+	return m.stage.draw(args, shot), nil
+}
+
+func (m *match) state([]js.Value) (js.Value, error) {
+	data, err := m.Session.Save()
+	if err != nil {
+		return js.Undefined(), err
+	}
+	save, err := snapshot.ParseSave(data)
+	if err != nil {
+		return js.Undefined(), err
+	}
+	return stateAsJSON(save.State)
+}
+
+func (m *match) command(args []js.Value) error {
+	if m.Room.Seat < 0 {
+		return session.ErrNotPlaying
+	}
+	return addCommand(m.Session.Input(m.Room.Seat), m.World.Manifest().Commands, args[0].String(), args[1].String())
+}
+
+func (m *match) diagnosis([]js.Value) (js.Value, error) {
+	if report := m.Witness.Report(); report != nil {
+		return toJSON(report.Place)
+	}
+	return js.ValueOf("null"), nil
+}
+
+func (m *match) report([]js.Value) (js.Value, error) {
+	report := m.Witness.Report()
+	if report == nil {
+		return js.Null(), nil
+	}
+	data, err := report.Encode()
+	return toBytes(data), err
+}

@@ -1,0 +1,141 @@
+// The demo's page. It uses only the API of retick.js, so a page of your own can do all that it does.
+
+import { addressWith, logToShow, playerName, wantedMatch } from './address.js';
+import { Deck } from './deck.js';
+import { $, element, notify, sentence } from './dom.js';
+import { prepareInvitation } from './invitation.js';
+import { connectPanel, showFigures } from './panel.js';
+import { load } from './retick.js';
+
+/** @typedef {Awaited<ReturnType<typeof load>>} Engine */
+
+/** @type {import('./match.js').Match | undefined} */
+let match;
+/** @type {Deck} */
+let deck;
+
+/** @param {string} address To go to, once our seat is free for someone else. */
+async function moveOn(address) {
+  await Promise.race([match?.leave(), new Promise((resolve) => setTimeout(resolve, 1500))]);
+  location.assign(address);
+}
+
+const newRoom = () => moveOn(addressWith({ room: null, watch: null, replay: null }));
+
+/**
+ * @param {string} headline
+ * @param {string} cause
+ * @param {Record<string, () => void>} [choices]
+ */
+function fail(headline, cause, choices = {}) {
+  console.log(`FAILED: ${cause}`);
+  notify(headline, sentence(cause), { ...choices, 'Try again': () => location.reload(), 'New room': newRoom }, true);
+}
+
+/**
+ * @param {Engine} engine
+ * @param {string} [current]
+ */
+function listGames({ games }, current = '') {
+  const drawn = games.filter((game) => game.hasLook);
+  for (const { name } of drawn.length ? drawn : games) {
+    const link = element('a', { href: `?${new URLSearchParams({ game: name })}` }, name);
+    if (name.toLowerCase() === current.toLowerCase()) link.setAttribute('aria-current', 'page');
+    link.onclick = (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      moveOn(link.href);
+    };
+    $('games').append(link);
+  }
+}
+
+/** @param {Engine} engine */
+async function play(engine) {
+  const options = wantedMatch(engine.site, engine.games);
+  document.title = `${options.game} · retick`;
+  listGames(engine, options.game);
+  prepareInvitation(engine.site, options);
+  $('room').textContent = options.room;
+  $('name').value = options.name;
+  $('name').onchange = () => {
+    playerName($('name').value.replace(/\p{C}/gu, '').replace(/\s+/g, ' ').trim());
+    history.replaceState(null, '', addressWith({ name: null }));
+    location.reload();
+  };
+
+  notify('Connecting');
+  options.onWaiting = (joined, players) => {
+    if (joined >= players || (options.fill && engine.site.bots)) return notify('Connecting');
+    const bots = engine.site.bots && !options.watch && { 'Fill with bots': () => location.replace(addressWith({ fill: 1 })) };
+    notify('Waiting for players', `${joined} of ${players} are here.`, { Invite: () => $('invite').click(), ...bots });
+  };
+  try {
+    match = await engine.join(options);
+  } catch (error) {
+    const watch = !options.watch && /room is full/.test(error.message) && { Watch: () => moveOn(addressWith({ watch: 1 })) };
+    return fail('Cannot join', error.message, watch || {});
+  }
+
+  globalThis.match = match; // for the console
+  notify('Connecting');
+  connectPanel(match, !options.bot && !options.watch);
+  match.addEventListener('news', ({ detail: { kind } }) => {
+    if (kind === 'started') $('notice').hidden = true;
+    if (kind === 'rejoining') notify('Rejoining');
+  });
+  const figures = setInterval(() => showFigures(match.status()), 200);
+  $('rewatch').onclick = () => deck.load(match.log(), match.status().phase === 'running');
+  $('rewatch').disabled = false;
+
+  const status = await match.ended;
+  clearInterval(figures);
+  showFigures(status);
+  conclude(status);
+}
+
+/** @param {import('./match.js').MatchStatus} status */
+function conclude({ phase, error, hash, agreedFrame, seats }) {
+  const replay = { Replay: () => $('rewatch').click() };
+  if (phase === 'finished') {
+    const players = seats.filter((seat) => seat.playing).length;
+    const outcome = `${players === 1 ? '1 player ends' : `${players} players agree`} on ${hash} after ${agreedFrame} frames`;
+    console.log(`ok: ${outcome}`);
+    notify('The match is over', sentence(outcome), { 'Play again': () => location.reload(), ...replay });
+  } else if (phase !== 'left') {
+    fail(phase === 'desynced' ? 'The match has desynced' : 'Out of the match', error);
+  }
+}
+
+/** @param {string} address Of a log on this site. */
+async function showLog(address) {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`the server has no log ${address.slice(0, 100)}: it answered ${response.status}`);
+  const log = new Uint8Array(await response.arrayBuffer());
+  notify('Replay', '', { 'Play it': () => deck.load(log), 'New room': newRoom });
+  deck.load(log);
+}
+
+function draw() {
+  if (deck.loaded) deck.draw($('view'));
+  else match?.draw($('view'));
+  requestAnimationFrame(draw);
+}
+
+// A page that comes back from the browser's memory has hung up.
+addEventListener('pageshow', (event) => event.persisted && location.reload());
+
+try {
+  const engine = await load();
+  deck = new Deck(engine);
+  requestAnimationFrame(draw);
+  if (logToShow()) {
+    listGames(engine);
+    for (const part of [$('name'), $('invite'), $('room').parentElement]) part.hidden = true;
+    await showLog(logToShow());
+  } else {
+    await play(engine);
+  }
+} catch (error) {
+  fail('Cannot start', error.message);
+}

@@ -1,0 +1,106 @@
+// The figures and the controls around a live match.
+
+import { number } from './address.js';
+import { showDiagnosis } from './diagnosis.js';
+import { $, announce, element } from './dom.js';
+import { Controls } from './retick.js';
+
+/** @typedef {import('./match.js').Match} Match */
+/** @typedef {import('./match.js').MatchStatus} MatchStatus */
+
+const buttonKeys = [['Space'], ['J', 'Z'], ['K', 'X'], ['L', 'C']];
+
+/** How each piece of news reads, after the player's name if it is about one. */
+const aboutPlayers = { joined: 'joined', left: 'left', interrupted: 'has gone quiet', resumed: 'is back', held: 'paused the match' };
+const aboutTheMatch = { released: 'The match goes on', recovered: 'Recovered from a desync', rejoining: 'Lost touch with the others' };
+
+/** The other players' accounts of a desync take a round trip to come. */
+const testimonyWait = 1000;
+
+/**
+ * @param {Match} match
+ * @param {boolean} steering Whether a person plays.
+ */
+export function connectPanel(match, steering) {
+  if (steering) connectControls(match);
+  connectSliders(match);
+  connectNews(match);
+  $('plant').onclick = () => {
+    match.plantDesync();
+    spendDiagnosis();
+  };
+  // After a click the keys are the game's again. Whoever came by the keyboard keeps their place.
+  addEventListener('pointerup', () => setTimeout(() => {
+    if (document.activeElement?.matches('button:not(dialog *), [type=range]')) document.activeElement.blur();
+  }));
+}
+
+function spendDiagnosis() {
+  Object.assign($('plant'), { disabled: true, onclick: null, title: 'Only the first desync of a match is diagnosed' });
+}
+
+/** @param {Match} match */
+function connectControls(match) {
+  const controls = new Controls($('view'));
+  // While a replay is on show, the player stands still.
+  match.controls = { read: () => (document.body.classList.contains('replaying') ? (controls.read(), {}) : controls.read()) };
+
+  /** @type {(keys: string[], meaning: string) => HTMLElement} */
+  const hint = (keys, meaning) => element('span', {}, ...keys.flatMap((key) => [element('kbd', {}, key), ' ']), meaning);
+  $('help').append(hint(['arrows', 'WASD'], 'move'));
+  controls.addStick($('stick'));
+  match.status().buttons.slice(0, buttonKeys.length).forEach((meaning, i) => {
+    if (!meaning) return;
+    $('help').append(hint(buttonKeys[i], meaning));
+    controls.addButton($('buttons').appendChild(element('div', {}, meaning)), i);
+  });
+  $('touch').hidden = !matchMedia('(pointer: coarse)').matches;
+  addEventListener('pointerdown', (event) => event.pointerType === 'touch' && ($('touch').hidden = false));
+}
+
+/** @param {Match} match */
+function connectSliders(match) {
+  const [latency, loss] = [$('latency'), $('loss')];
+  [latency.value, loss.value] = [number('rtt') ?? latency.value, number('loss') ?? loss.value];
+  latency.oninput = loss.oninput = () => {
+    match.impair(latency.valueAsNumber, loss.valueAsNumber / 100);
+    $('latency-value').textContent = `${latency.value} ms`;
+    $('loss-value').textContent = `${loss.value}%`;
+  };
+  latency.oninput();
+}
+
+/** @param {Match} match */
+function connectNews(match) {
+  /** @type {string[]} A seat may have a new name before the news of its last player comes. */
+  const names = match.status().seats.map(({ name }) => name);
+  let diagnosed = false;
+  match.addEventListener('news', ({ detail: { kind, seat } }) => {
+    const status = match.status();
+    if (kind === 'joined') names[seat] = status.seats[seat].name;
+    if (kind in aboutPlayers && seat !== status.seat) announce(`${names[seat] || `Seat ${seat}`} ${aboutPlayers[kind]}`);
+    if (kind in aboutTheMatch) announce(aboutTheMatch[kind]);
+    if ((kind === 'recovered' || kind === 'desynced') && !diagnosed) {
+      diagnosed = true;
+      spendDiagnosis();
+      setTimeout(() => showDiagnosis(match), testimonyWait);
+    }
+  });
+}
+
+/** @param {MatchStatus} status */
+export function showFigures(status) {
+  /** @type {(n: number, one: string, many: string) => string[]} */
+  const some = (n, one, many) => (n ? [`${n} ${n === 1 ? one : many}`] : []);
+  const playing = status.seats.filter((seat) => seat.playing);
+  const bots = playing.filter((seat) => seat.bot).length;
+  $('company').textContent = [
+    ...some(playing.length - bots, 'player', 'players'), ...some(bots, 'bot', 'bots'), ...some(status.spectators, 'spectator', 'spectators'),
+  ].join(' · ');
+  $('ping').textContent = `${status.ping} ms`;
+  $('rollback').textContent = status.rollback;
+  $('depth').style.setProperty('--frames', status.rollback);
+  $('frame').textContent = status.agreedFrame;
+  $('hash').textContent = status.hash;
+  $('plant').disabled = !$('plant').onclick || status.phase !== 'running' || !status.seats[status.seat]?.playing || playing.length < 2;
+}

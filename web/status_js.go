@@ -1,0 +1,86 @@
+package web
+
+import (
+	"encoding/json"
+	"slices"
+	"syscall/js"
+
+	"github.com/retick/retick/session"
+	"github.com/retick/retick/session/desync"
+)
+
+// A status is MatchStatus in retick.js, which describes its fields.
+type status struct {
+	Phase       string          `json:"phase"`
+	Error       string          `json:"error"`
+	Result      json.RawMessage `json:"result"`
+	Game        string          `json:"game"`
+	Seat        int             `json:"seat"`
+	Frame       int             `json:"frame"`
+	AgreedFrame int             `json:"agreedFrame"`
+	Hash        desync.Hash     `json:"hash"`
+	Ping        int64           `json:"ping"`
+	Rollback    int             `json:"rollback"`
+	Rollbacks   int             `json:"rollbacks"`
+	Seats       []seat          `json:"seats"`
+	Spectators  int             `json:"spectators"`
+	Buttons     []string        `json:"buttons"`
+	Token       string          `json:"token"`
+	Lost        bool            `json:"lost"`
+}
+
+type seat struct {
+	Name    string `json:"name"`
+	Bot     bool   `json:"bot"`
+	Playing bool   `json:"playing"`
+}
+
+func (m *match) status([]js.Value) (js.Value, error) {
+	health, stats := m.Health(), m.Session.Stats()
+	s := status{
+		Phase: m.Session.Status().String(), Game: m.World.Game().Name(), Seat: m.Room.Seat,
+		Frame: stats.Frame, AgreedFrame: health.Frame, Hash: desync.Hash(health.Hash),
+		Ping: health.Ping.Milliseconds(), Rollback: health.Rollback, Rollbacks: stats.Rollbacks,
+		Spectators: m.Room.Spectators(), Buttons: append([]string{}, m.stage.screen.Buttons()...),
+		Token: m.Room.Token, Lost: m.lost(),
+	}
+	players := m.Session.Players()
+	for i, occupant := range m.Room.Occupants() {
+		s.Seats = append(s.Seats, seat{occupant.Name, occupant.StandIn, slices.Contains(players, i)})
+	}
+	if err := m.Err(); err != nil {
+		s.Error = err.Error()
+	}
+	if m.Session.Status() == session.Finished {
+		s.Result = m.World.Result().AppendJSON(nil)
+	}
+	return toJSON(s)
+}
+
+// eventKinds names the events that a page hears of.
+var eventKinds = map[session.EventKind]string{
+	session.MatchStarted: "started", session.MatchDesynced: "desynced", session.MatchRecovered: "recovered",
+	session.MatchHeld: "held", session.MatchReleased: "released",
+	session.PlayerJoined: "joined", session.PlayerLeft: "left",
+	session.PlayerInterrupted: "interrupted", session.PlayerResumed: "resumed",
+}
+
+// events returns those since the last call, or nothing if there were none.
+func (m *match) events([]js.Value) (js.Value, error) {
+	type news struct {
+		Kind  string `json:"kind"`
+		Frame int    `json:"frame"`
+		Seat  int    `json:"seat"`
+		Text  string `json:"text"`
+	}
+	var all []news
+	for event := range m.Events() {
+		if kind := eventKinds[event.Kind]; kind != "" {
+			all = append(all, news{kind, event.Frame, event.Seat, event.String()})
+		}
+	}
+	if all == nil {
+		return js.Undefined(), nil
+	}
+	return toJSON(all)
+}
