@@ -10,14 +10,14 @@ import (
 	"io"
 	"net/netip"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/retick/retick/input/replay"
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/netpeer/rtc"
-	"github.com/retick/retick/session"
+	"github.com/retick/retick/play"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
 )
@@ -48,13 +48,15 @@ type livePeer struct {
 	out     *outFolder
 	witness *desync.Witness // nil until there is a match
 
-	server, room, via      string
-	stun, turn, bind       []string
-	turnUser, turnPassword string
-	bot                    bool
+	server, room, name, via string
+	stun, turn, bind        []string
+	turnUser, turnPassword  string
+	bot, watch              bool
 }
 
-func addOnlineCommands(root *cobra.Command, games catalogue) { root.AddCommand(peerCommand(games)) }
+func addOnlineCommands(root *cobra.Command, games catalogue) {
+	root.AddCommand(peerCommand(games), demoCommand(games))
+}
 
 func peerCommand(games catalogue) *cobra.Command {
 	cmd := &cobra.Command{
@@ -63,8 +65,9 @@ func peerCommand(games catalogue) *cobra.Command {
 		Long: `Play one seat of a real match.
 
 The peer waits in a room until it is full, connects to the others, and plays in
-real time. By default it is 2 players for 3,600 frames. Ctrl-C leaves the match,
-and the others play on.`,
+real time. If the match is under way it takes a free seat, or a bot's. By default
+it is 2 players for 3,600 frames, or as long as the first in the room said.
+Ctrl-C leaves the match, and the others play on.`,
 		Example: "  retick peer --room friday --bot --frames 600 --record match.rtlog",
 		Args:    cobra.NoArgs,
 	}
@@ -73,6 +76,9 @@ and the others play on.`,
 	f.StringVar(&p.server, "server", cmp.Or(os.Getenv("RETICK_SERVER"), DefaultServer), "the server, as `HOST:PORT` or a URL; $RETICK_SERVER sets the default")
 	f.StringVar(&p.room, "room", "default", "the `NAME` of the room")
 	f.BoolVar(&p.bot, "bot", false, "let the game's bot play; otherwise the input stays neutral")
+	f.BoolVar(&p.watch, "watch", false, "be a spectator")
+	f.StringVar(&p.name, "name", "", "the `NAME` by which others see this player")
+	cmd.MarkFlagsMutuallyExclusive("bot", "watch")
 	flags := addScenarioFlags(cmd, games, "game", "players", "frames", "window", "delay", "timeout", "recover", "save_every", "auto_delay")
 	p.record, p.out = addRecordingFlags(cmd), addOutFlag(cmd)
 	f.StringVar(&p.via, "via", "webrtc", "the `PATH` to other peers: webrtc, or turn to always use the TURN server")
@@ -94,16 +100,21 @@ and the others play on.`,
 }
 
 func (p *livePeer) run(ctx context.Context, game *sim.Game, scenario Scenario) error {
-	// All that can be wrong with the flags is found before others wait on us.
-	config, world, err := scenario.newWorld(game)
-	if err != nil {
+	config := play.Config{
+		Game: game, Session: scenario.sessionConfig(), Bot: p.bot,
+		Insist: slices.ContainsFunc([]string{"frames", "recover", "save-every", "save_every"}, p.cmd.Flags().Changed),
+	}
+	var err error
+	if config.World, err = scenario.worldConfig(game); err != nil {
 		return err
 	}
-	if _, err := session.New(world, scenario.sessionConfig()); err != nil {
+	if config.Room, err = p.lobbyConfig(config.World.Players); err != nil {
 		return err
 	}
-	room, err := p.lobbyConfig(world)
-	if err != nil {
+	if p.record.path != "" {
+		config.Log, config.LogOptions = p.record, p.record.options()
+	}
+	if err := config.Validate(); err != nil {
 		return err
 	}
 	if err := p.record.open(); err != nil {
@@ -111,7 +122,7 @@ func (p *livePeer) run(ctx context.Context, game *sim.Game, scenario Scenario) e
 	}
 
 	report := &peerReport{Via: p.via}
-	err = catch(func() error { return p.join(ctx, room, game, config, scenario, report) })
+	err = catch(func() error { return p.join(ctx, config, report) })
 	p.keepEvidence(game, report, err)
 	if ctx.Err() != nil && err != nil {
 		err = errInterrupted
@@ -138,10 +149,9 @@ func (p *livePeer) keepEvidence(game *sim.Game, report *peerReport, outcome erro
 	report.kept = p.out.keep(evidence, "panic", game, log)
 }
 
-func (p *livePeer) lobbyConfig(world *sim.World) (lobby.Config, error) {
-	manifest := world.Manifest()
+func (p *livePeer) lobbyConfig(players int) (lobby.Config, error) {
 	config := lobby.Config{
-		Server: p.server, Room: p.room, Game: fmt.Sprintf("%s version %d", manifest.Game, manifest.Version), Players: manifest.Players,
+		Server: p.server, Room: p.room, Players: players, Name: p.name, Watch: p.watch,
 		RTC: rtc.Config{RelayOnly: p.via == "turn"},
 		Waiting: func(joined, players int) {
 			fmt.Fprintf(p.cmd.ErrOrStderr(), "room %q has %d of %d players\n", p.room, joined, players)
@@ -164,45 +174,29 @@ func (p *livePeer) lobbyConfig(world *sim.World) (lobby.Config, error) {
 		}
 		config.RTC.Bind = append(config.RTC.Bind, address)
 	}
-	return config, config.Validate()
+	return config, nil
 }
 
-func (p *livePeer) join(ctx context.Context, where lobby.Config, game *sim.Game, config sim.Config, scenario Scenario, report *peerReport) (err error) {
-	room, err := joinPatiently(ctx, where)
+func (p *livePeer) join(ctx context.Context, config play.Config, report *peerReport) (err error) {
+	match, err := joinPatiently(ctx, config)
 	if err != nil {
 		return err
 	}
-	defer room.Close() //nolint:errcheck // the outcome of the match is settled by then
-
-	config.Seed = room.Seed
-	world, err := sim.NewWorld(game, config)
-	if err != nil {
-		return err
-	}
-	sessionConfig := scenario.sessionConfig()
-	p.witness = desync.NewWitness(world, desync.DefaultBudget)
-	sessionConfig.Links, sessionConfig.Witness = room.Links, p.witness
-	if p.record.path != "" {
-		writer := replay.NewWriter(p.record, world, p.record.options())
-		sessionConfig.Recorder = writer
-		defer func() { err = errors.Join(err, writer.Close()) }()
-	}
-	var me player
-	if me.session, err = session.New(world, sessionConfig); err != nil {
-		return err
-	}
-	if p.bot {
-		me.bot = world.NewBot(room.Seat, room.Seed, me.session.Input(room.Seat))
-	}
-	fmt.Fprintf(p.cmd.ErrOrStderr(), "playing %s in seat %d\n", game.Name(), room.Seat)
-
+	p.witness = match.Witness
 	defer func() { // also after a panic in the game
-		frame, hash := me.session.Final()
-		report.Seat, report.Frame, report.Hash, report.Rollbacks = room.Seat, frame, Hash(hash), me.session.Stats().Rollbacks
-		report.PlayersAtEnd = len(me.session.Players())
+		frame, hash := match.Session.Final()
+		report.Seat, report.Frame, report.Hash = match.Room.Seat, frame, Hash(hash)
+		report.Rollbacks, report.PlayersAtEnd = match.Session.Stats().Rollbacks, len(match.Session.Players())
+		err = errors.Join(err, match.Close())
 	}()
-	if err = p.play(ctx, &me, scenario); err == nil {
-		if result := world.Result(); result.Type != nil {
+
+	if p.watch {
+		fmt.Fprintf(p.cmd.ErrOrStderr(), "watching %s\n", config.Game.Name())
+	} else {
+		fmt.Fprintf(p.cmd.ErrOrStderr(), "playing %s in seat %d\n", config.Game.Name(), match.Room.Seat)
+	}
+	if err = p.play(ctx, match, config.Session.Timeout); err == nil {
+		if result := match.World.Result(); result.Type != nil {
 			report.Result = result.String()
 		}
 	}
@@ -210,12 +204,12 @@ func (p *livePeer) join(ctx context.Context, where lobby.Config, game *sim.Game,
 }
 
 // joinPatiently allows for a server that was started at the same moment.
-func joinPatiently(ctx context.Context, where lobby.Config) (*lobby.Room, error) {
+func joinPatiently(ctx context.Context, config play.Config) (*play.Match, error) {
 	const patience, pause = 2 * time.Second, 100 * time.Millisecond
 	for began := time.Now(); ; time.Sleep(pause) {
-		room, err := lobby.Join(ctx, where)
+		match, err := play.Join(ctx, config)
 		if !errors.Is(err, lobby.ErrNoServer) || time.Since(began) > patience || ctx.Err() != nil {
-			return room, err
+			return match, err
 		}
 	}
 }

@@ -3,53 +3,57 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
+	"github.com/retick/retick/play"
 	"github.com/retick/retick/session"
 )
 
-// play ticks in real time until the session is done. Once ctx is cancelled it leaves the
-// match, which it gives a timeout to agree to that.
-func (p *livePeer) play(ctx context.Context, me *player, scenario Scenario) error {
-	progress, erase := showProgress(p.cmd, "playing", scenario.Frames)
+// keepUp updates a match in real time, until it is done or ctx ends.
+func keepUp(ctx context.Context, match *play.Match, afterEach func()) {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for !match.Done() {
+		select {
+		case <-ctx.Done():
+			return
+		case <-timer.C:
+		}
+		match.Update(time.Now(), nil)
+		afterEach()
+		timer.Reset(time.Until(match.Next()))
+	}
+}
+
+// play lasts until the match is done. Once ctx is cancelled it leaves the match, which it gives
+// a timeout to agree to that.
+func (p *livePeer) play(ctx context.Context, match *play.Match, timeout time.Duration) error {
+	progress, erase := showProgress(p.cmd, "playing", cmp.Or(match.LastFrame, -1))
 	defer erase()
 	say := func(news string) {
 		erase()
 		fmt.Fprintln(p.cmd.ErrOrStderr(), news)
 	}
-	driver, timer := session.NewDriver(me.session), time.NewTimer(0)
-	defer timer.Stop()
-	interrupt := ctx.Done()
-	var giveUp <-chan time.Time
-	for !me.session.Done() {
-		select {
-		case <-interrupt:
-			say("leaving the match")
-			me.session.Leave()
-			interrupt, giveUp = nil, time.After(scenario.Timeout)
-		case <-giveUp:
-			return outcomeOf(me.session)
-		case <-timer.C:
-		}
-		for range driver.Due(time.Now()) {
-			me.tick()
-		}
-		for event := range me.session.Events() {
+	tell := func() {
+		for event := range match.Events() {
 			if news := newsOf(event); news != "" {
 				say(news)
 			}
 		}
-		progress(me.session.Stats().Final)
-		timer.Reset(time.Until(driver.Next()))
+		progress(match.Session.Stats().Final)
 	}
-	return outcomeOf(me.session)
-}
-
-func outcomeOf(s *session.Session) error {
-	if s.Status() == session.Finished || s.Err() != nil {
-		return s.Err()
+	if keepUp(ctx, match, tell); !match.Done() {
+		say("leaving the match")
+		match.Session.Leave()
+		leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
+		defer cancel()
+		keepUp(leaving, match, tell)
+	}
+	if match.Session.Status() == session.Finished || match.Err() != nil {
+		return match.Err()
 	}
 	return errInterrupted
 }

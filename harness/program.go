@@ -93,6 +93,14 @@ func (p program) canBuild(ctx context.Context) error {
 	return nil
 }
 
+// folder returns that of the program's main package.
+func (p program) folder(ctx context.Context) (string, error) {
+	if err := p.canBuild(ctx); err != nil {
+		return "", err
+	}
+	return p.goTool(ctx, nil, "list", "-f", "{{.Dir}}", p.target())
+}
+
 func (p program) target() string {
 	if p.test != "" || p.source != "" {
 		return "."

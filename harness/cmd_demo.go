@@ -1,0 +1,144 @@
+//go:build !retick_offline
+
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/internal/site"
+	"github.com/retick/retick/netpeer/lobby"
+	"github.com/retick/retick/netpeer/rtc"
+	"github.com/retick/retick/play"
+	"github.com/retick/retick/session/desync"
+)
+
+// demoPlayers is the size of the demo's rooms, where the game allows it.
+const demoPlayers = 4
+
+// A demo serves the games to browsers, as the flags of the demo command say.
+type demo struct {
+	cmd   *cobra.Command
+	games catalogue
+
+	listen, export, page, server string
+	stun                         []string
+	noOpen                       bool
+
+	settings site.Settings
+	pages    fs.FS
+	sample   play.Config // of the default game
+}
+
+func demoCommand(games catalogue) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Play in a browser, with bots and whoever you invite",
+		Long: `Play in a browser, with bots and whoever you invite.
+
+It builds the games for browsers with your Go, runs the server, and fills the
+empty seats with bots. With --export it only writes the site to a folder, for
+"serve --static" or any web host.`,
+		Example: "  retick demo\n  retick demo --listen 0.0.0.0:3536\n  retick demo --export site",
+		Args:    cobra.NoArgs,
+	}
+	d := &demo{cmd: cmd, games: games}
+	f := cmd.Flags()
+	f.StringVar(&d.listen, "listen", DefaultServer, "the `HOST:PORT` to listen on; 0.0.0.0 lets your network in, and port 0 picks a free one")
+	flags := addScenarioFlags(cmd, games, "game", "players")
+	f.StringVar(&d.page, "page", "", "add the files in `DIR` to the site; an index.html there replaces the demo's")
+	f.StringArrayVar(&d.stun, "stun", nil, "a STUN server for the players, as a `URL` such as stun:example.org:3478")
+	f.BoolVar(&d.noOpen, "no-open", false, "do not open a browser")
+	f.StringVar(&d.export, "export", "", "write the site to `DIR`, and exit")
+	f.StringVar(&d.server, "server", "", "with --export, the server that the site uses, as `HOST:PORT` or a URL (default where the site is)")
+	cmd.MarkFlagsMutuallyExclusive("export", "listen")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if err := d.prepare(flags); err != nil {
+			return err
+		}
+		if d.export != "" {
+			return d.exportSite(cmd.Context())
+		}
+		return d.serve(cmd.Context())
+	}
+	return cmd
+}
+
+// prepare finds all that is wrong with the flags, before anything slow.
+func (d *demo) prepare(flags *scenarioFlags) error {
+	scenario := DefaultScenario()
+	game, err := flags.apply(&scenario)
+	if err != nil {
+		return err
+	}
+	d.settings = site.Settings{Server: d.server, Game: game.Name(), Players: demoPlayers, Command: d.cmd.Root().Name()}
+	if scenario.Players != 0 {
+		d.settings.Players = scenario.Players
+	} else {
+		scenario.Players = playersNear(game, demoPlayers)
+	}
+	for _, a := range scenario.Setup {
+		d.settings.Setup = append(d.settings.Setup, [2]string{a.Path, a.Value})
+	}
+	d.sample = play.Config{Game: game, Room: lobby.Config{Server: DefaultServer, Room: "demo", Players: scenario.Players}}
+	for _, url := range d.stun {
+		d.settings.ICEServers = append(d.settings.ICEServers, site.ICEServer{URL: url})
+		d.sample.Room.RTC.ICEServers = append(d.sample.Room.RTC.ICEServers, rtc.ICEServer{URL: url})
+	}
+	if d.server != "" {
+		if d.sample.Room.Server = d.server; d.export == "" {
+			return errors.New("--server is for --export: the demo runs a server of its own, on --listen")
+		}
+	}
+	if d.page != "" {
+		if _, err := os.ReadDir(d.page); err != nil {
+			return fmt.Errorf("--page wants a folder: %w", err)
+		}
+		d.pages = os.DirFS(d.page)
+	}
+	if d.sample.World, err = scenario.worldConfig(game); err != nil {
+		return err
+	}
+	return d.sample.Validate()
+}
+
+// build writes the site into a folder.
+func (d *demo) build(ctx context.Context, folder string) (*site.Program, error) {
+	source, err := thisProgram(d.cmd).folder(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("the game cannot be built for browsers: %w", err)
+	}
+	fmt.Fprintln(d.cmd.ErrOrStderr(), "building for browsers, which is slow only the first time")
+	program, err := site.Compile(ctx, source, desync.ThisBuild().Tags)
+	if ctx.Err() != nil {
+		return nil, errInterrupted
+	} else if err != nil {
+		return nil, err
+	}
+	return program, site.Export(folder, program, d.settings, d.pages)
+}
+
+type exportedSite struct {
+	Folder       string `json:"folder"`
+	WasmBytes    int    `json:"wasm_bytes"`
+	GzippedBytes int    `json:"gzipped_bytes"`
+}
+
+func (d *demo) exportSite(ctx context.Context) error {
+	program, err := d.build(ctx, d.export)
+	if err != nil {
+		return err
+	}
+	return conclude(d.cmd, exportedSite{d.export, len(program.Wasm), len(program.Gzipped)}, exitOK)
+}
+
+func (e exportedSite) summarize(out io.Writer) {
+	fmt.Fprintf(out, "wrote %s, whose program is %.2f MB gzipped\n", e.Folder, float64(e.GzippedBytes)/1e6)
+	fmt.Fprintf(out, "serve it with: retick serve --static %s\n", e.Folder)
+}
