@@ -75,7 +75,7 @@ func (s *shapes) Shape(shape physics.DrawnShape) {
 	switch xy, radius, thin := s.xy, shape.Radius.Float64(), 2/pen.Scale(); len(shape.Points()) {
 	case 1:
 		pen.Disc(xy[0], xy[1], radius, color)
-		if shape.Kind != physics.StaticKind && radius > 3*thin { // a spot shows how it turns
+		if shape.Kind != physics.StaticKind && radius > 5*thin { // a spot shows how it turns
 			pen.At(xy[0], xy[1]).Turned(shape.Angle.Float64()).Disc(0.55*radius, 0, 0.2*radius, Night.Alpha(0.35))
 		}
 	case 2:

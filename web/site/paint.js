@@ -29,6 +29,7 @@ export function paint(context, bytes) {
 
   context.save();
   context.lineCap = context.lineJoin = "round";
+  context.imageSmoothingEnabled = false; // a glow is soft enough, and costs half as much
   context.textBaseline = "alphabetic";
   for (let at = 1; at < bytes.length; ) at = paintMark(context, data, at);
   context.restore();
@@ -120,12 +121,36 @@ function trace(context, data, from, to) {
  * @param {number} lower
  */
 function shade(context, x, y, width, height, upper, lower) {
+  if ((upper | lower) >>> 24 === 0) {
+    // Without a GPU, opaque bands that overlap cost a fraction of a gradient, and look the same.
+    const bands = Math.min(Math.ceil(height / 2), 96);
+    for (let i = 0; i < bands; i++) {
+      const top = (height * i) / bands;
+      context.fillStyle = css(mix(upper, lower, (i + 0.5) / bands));
+      context.fillRect(x, y + top, width, Math.min(height / bands + 1, height - top));
+    }
+    return;
+  }
   const gradient = context.createLinearGradient(0, y, 0, y + height);
   gradient.addColorStop(0, `${css(upper)}${hex(255 - (upper >>> 24), 2)}`);
   gradient.addColorStop(1, `${css(lower)}${hex(255 - (lower >>> 24), 2)}`);
   context.globalAlpha = 1;
   context.fillStyle = gradient;
   context.fillRect(x, y, width, height);
+}
+
+/**
+ * Returns the opaque colour that lies a part of the way from one to another.
+ * @param {number} from
+ * @param {number} to
+ * @param {number} part
+ */
+function mix(from, to, part) {
+  let mixed = 0;
+  for (let shift = 0; shift < 24; shift += 8) {
+    mixed |= Math.round(((from >> shift) & 255) * (1 - part) + ((to >> shift) & 255) * part) << shift;
+  }
+  return mixed;
 }
 
 /** @param {number} color */
@@ -172,12 +197,15 @@ function css(color) {
 }
 
 // A glow is a small image, stretched: that is far cheaper than a blur.
-const glowOf = cached(128, (rgb) => {
-  const side = 64;
+const glowOf = cached(64, (rgb) => {
+  const side = 128;
   const image = new ImageData(side, side);
+  const pixels = new DataView(image.data.buffer);
   for (let i = 0; i < side * side; i++) {
-    const r = Math.hypot((i % side) + 0.5 - side / 2, Math.floor(i / side) + 0.5 - side / 2) / (side / 2);
-    image.data.set([rgb >> 16, (rgb >> 8) & 255, rgb & 255, 255 * Math.max(1 - r * r, 0) ** 3], 4 * i);
+    const x = (2 * (i % side) + 1) / side - 1;
+    const y = (2 * Math.floor(i / side) + 1) / side - 1;
+    const near = Math.max(1 - x * x - y * y, 0);
+    pixels.setUint32(4 * i, (rgb << 8) | Math.round(255 * near * near * near));
   }
   const canvas = new OffscreenCanvas(side, side);
   canvas.getContext("2d")?.putImageData(image, 0, 0);

@@ -12,7 +12,7 @@ type camera struct{ x, y, scale float64 }
 
 const (
 	leastScale = 21  // pixels a metre; rather than go below, the camera stays with our fighter
-	drift      = 0.4 // seconds in which it goes half of its way
+	drift      = 0.3 // seconds in which it goes half of its way
 )
 
 func (m *camera) follow(c *screen.Canvas, stage *arena.Stage, puppets []puppet) {
@@ -23,7 +23,7 @@ func (m *camera) follow(c *screen.Canvas, stage *arena.Stage, puppets []puppet) 
 	}
 	west, low, east, high := edges(land)
 	middle := (west + east) / 2
-	left, bottom, right, top := middle-8, low-2.2, middle+8, low+9
+	left, bottom, right, top := middle-9, low-3, middle+9, low+9
 	for i := range puppets {
 		if p := &puppets[i]; p.known {
 			x, y := clamp(p.x, west-1, east+1), clamp(p.y, low, high+4)

@@ -125,22 +125,31 @@ func (s *scene) drawFeed(c *screen.Canvas) {
 	}
 }
 
-// drawKnockOut has a pen at the right end of a line.
+// drawKnockOut has a pen at the right end of its line.
 func drawKnockOut(c *screen.Canvas, pen screen.Pen, out arena.KnockOut) {
-	room := func(name string) float64 { return min(0.68*float64(len(name))+0.3, 8) }
-	victim, by, color := c.Name(out.Seat), "fell", screen.Mist
-	left, right := room(victim), room(by)
-	first, second, firstColor := victim, by, screen.SeatColor(out.Seat)
-	if out.By != 0 {
-		scorer := sim.Seat(bits.TrailingZeros64(out.By))
-		first, firstColor, second, color = c.Name(scorer), screen.SeatColor(scorer), victim, firstColor
-		left, right = room(first), room(second)
+	type word struct {
+		text  string
+		color screen.Color
 	}
-	star := -right - 1.6
-	pen.Box(star-left-1.6, -0.9, 0, 0.9, 0.9, panel)
-	pen.TextIn(star-left-0.9, star-0.9, 0, 1, screen.Center, firstColor, first)
-	drawStar(pen.At(star, 0).Scaled(1, -1), 0.55, gold)
-	pen.TextIn(star+0.9, -0.7, 0, 1, screen.Center, color, second)
+	name := func(seat sim.Seat) word { return word{c.Name(seat), screen.SeatColor(seat)} }
+	words := append(make([]word, 0, 4), name(out.Seat), word{"fell", screen.Mist})
+	if out.By != 0 {
+		words = append(words[:0], name(sim.Seat(bits.TrailingZeros64(out.By))))
+		if bits.OnesCount64(out.By) > 1 {
+			words = append(words, word{"& co", screen.Mist})
+		}
+		words = append(words, word{"KO", screen.White}, name(out.Seat))
+	}
+	room := func(w word) float64 { return min(0.6*float64(len(w.text))+0.8, 9) }
+	x := -0.5
+	for _, w := range words {
+		x -= room(w)
+	}
+	pen.Box(x-0.5, -0.9, 0, 0.9, 0.9, panel)
+	for _, w := range words {
+		pen.TextIn(x+0.2, x+room(w)-0.2, 0, 1, screen.Center, w.color, w.text)
+		x += room(w)
+	}
 }
 
 func (s *scene) drawWinner(c *screen.Canvas) {

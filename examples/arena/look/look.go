@@ -99,13 +99,14 @@ func (s *scene) draw(c *screen.Canvas) {
 	drawSky(c, s.camera.x, s.camera.y)
 	drawStage(c, stage)
 	s.drawPickups(c)
+	inTurn := func(i int) *puppet { return &s.puppets[(i+max(c.Seat, 0)+1)%len(s.puppets)] } // ours last, on top
 	for i := range s.puppets {
-		s.puppets[i].draw(c, stage)
+		inTurn(i).draw(c, stage)
 	}
 	s.drawShots(c)
 	s.drawEffects(c)
 	for i := range s.puppets {
-		s.puppets[i].drawLabel(c)
+		inTurn(i).drawLabel(c)
 	}
 	s.drawCards(c)
 	s.drawFeed(c)

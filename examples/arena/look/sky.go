@@ -20,28 +20,29 @@ func drawSky(c *screen.Canvas, cameraX, cameraY float64) {
 	pen, half := c.HUD.At(c.Width/2, 0).Scaled(c.Height, c.Height), c.Width/c.Height/2
 	far := func(shift float64) screen.Pen { return pen.At(-cameraX*shift, clamp(cameraY-2, -8, 8)*shift) }
 
-	pen.Gradient(-half, 0, half, 0.34, zenith, violet)
-	pen.Gradient(-half, 0.335, half, 0.56, violet, mauve)
-	pen.Gradient(-half, 0.555, half, 0.8, mauve, horizon)
+	pen.Gradient(-half, 0, half, 0.3, zenith, violet)
+	pen.Gradient(-half, 0.295, half, 0.5, violet, mauve)
+	pen.Gradient(-half, 0.495, half, 0.69, mauve, horizon)
+	pen.Box(-half, 0.685, half, 0.8, 0, horizon)
 	for i := range 90 {
 		x, y := (2*screen.Scatter(1, i)-1)*max(half, 1), 0.55*screen.Scatter(2, i)
 		twinkle := 0.7 + 0.3*math.Sin(c.Seconds*(1+2*screen.Scatter(3, i))+float64(i))
 		far(0.0005).Disc(x, y, 0.0008+0.0014*screen.Scatter(4, i), cream.Alpha(twinkle*(1-y/0.55)))
 	}
-	drawMoon(far(0.001).At(-0.58*min(half, 1), 0.2))
+	drawMoon(far(0.001).At(-0.74*min(half, 1), 0.13).Scaled(0.85, 0.85))
 
 	for i := range 7 {
 		x := math.Mod(3*screen.Scatter(5, i)+c.Seconds*0.004*(1+screen.Scatter(6, i)), 3) - 1.5
-		cloud, long := far(0.002).At(x, 0.3+0.045*float64(i)), 0.1+0.12*screen.Scatter(7, i)
+		cloud, long := far(0.002).At(x, 0.28+0.04*float64(i)), 0.1+0.12*screen.Scatter(7, i)
 		color := mauve.Mix(horizon, 0.1*float64(i)).Alpha(0.28)
 		cloud.Line(-long, 0, long, 0, 0.018, color)
 		cloud.Line(-0.3*long, -0.018, 1.3*long, -0.018, 0.018, color.Alpha(0.7))
 	}
 
-	drawRidge(far(0.003), 10, half, 0.73, 0.15, 0.8, 0x9a5482)
-	drawRidge(far(0.005), 20, half, 0.79, 0.14, 0.87, 0x613a73)
-	drawRidge(far(0.008), 30, half, 0.86, 0.13, 0.95, 0x38295a)
-	drawRidge(far(0.012), 40, half, 0.95, 0.11, 1.1, 0x1c1a3c)
+	drawRidge(far(0.003), 10, half, 0.75, 0.15, 0.81, 0x9a5482)
+	drawRidge(far(0.005), 20, half, 0.81, 0.16, 0.89, 0x613a73)
+	drawRidge(far(0.008), 30, half, 0.89, 0.14, 0.99, 0x462e63)
+	drawRidge(far(0.012), 40, half, 0.99, 0.12, 1.1, 0x191735)
 
 	for i := range 22 { // fireflies
 		t := c.Seconds*0.3 + 9*screen.Scatter(8, i)
@@ -53,7 +54,7 @@ func drawSky(c *screen.Canvas, cameraX, cameraY float64) {
 }
 
 func drawMoon(pen screen.Pen) {
-	const face, crater screen.Color = 0xffe9d0, 0xf0cdb8
+	const face, crater screen.Color = 0xe9c6c0, 0xd3a8ad
 	pen.Glow(0, 0, 0.2, horizon.Mix(face, 0.5).Alpha(0.3))
 	pen.Disc(0, 0, 0.062, face)
 	pen.Disc(-0.02, -0.016, 0.013, crater)

@@ -10,9 +10,9 @@ import (
 const (
 	turf     screen.Color = 0x2f9c8f
 	turfEdge screen.Color = 0x8af0c8
-	rock     screen.Color = 0x2b2750
-	rockLit  screen.Color = 0x3d3668
-	rockDark screen.Color = 0x1a1836
+	rock     screen.Color = 0x35305f
+	rockLit  screen.Color = 0x4f4784
+	rockDark screen.Color = 0x221f45
 )
 
 // drawStage paints any stage: a solid platform as an island, and a one-way one as a ledge.
@@ -24,8 +24,8 @@ func drawStage(c *screen.Canvas, stage *arena.Stage) {
 		if p.Solid {
 			drawIsland(pen, width, top-bottom, seed, c.Seconds)
 		} else {
-			drawRoots(pen.At(0, -0.2), width, 0.55, seed, rock)
-			pen.Box(0, 0, width, min(bottom-top, -0.3), 0.12, rockLit)
+			drawRoots(pen.At(0, -0.3), width, 0.6, seed, rockLit.Mix(rock, 0.3))
+			pen.Box(0, 0, width, min(bottom-top, -0.42), 0.14, rockLit.Mix(horizon, 0.15))
 		}
 		drawTurf(pen, width, seed, c.Seconds)
 	}

@@ -70,12 +70,12 @@ func (s *scene) drawEffects(c *screen.Canvas) {
 	}
 	for hit := range s.hits.All(c) {
 		pen, color := c.At(hit.Data.At.X.Float64(), hit.Data.At.Y.Float64()), s.colorOf(hit.Data.Attacker)
-		force := clamp(0.8+float64(hit.Data.Damage)/40, 0.8, 2)
+		force := clamp(0.65+float64(hit.Data.Damage)/60, 0.6, 1.5)
 		if t := 1.8 * hit.Age; t < 1 {
 			drawSparks(pen.Scaled(force, force), hit.ID, t, color)
 		}
-		x, y := 2.4*(screen.Scatter(hit.ID, 20)-0.5)*easeOut(hit.Age), 0.3+0.9*easeOut(hit.Age)
-		write(pen.Faded(3-3*hit.Age), x, y, 0.5*force, gold, strconv.Itoa(int(hit.Data.Damage)))
+		x, y := 3*(screen.Scatter(hit.ID, 20)-0.5)*easeOut(hit.Age), 0.5+easeOut(hit.Age)
+		write(pen.Faded(3-3*hit.Age), x, y, 0.55*force, screen.White, strconv.Itoa(int(hit.Data.Damage)))
 	}
 }
 
@@ -84,7 +84,7 @@ func (s *scene) puppetOf(seat sim.Seat) *puppet { return &s.puppets[int(seat)%le
 func drawSparks(pen screen.Pen, id sim.EventID, t float64, color screen.Color) {
 	out := easeOut(t)
 	pen.Glow(0, 0, 1.5, gold.Alpha(0.6*(1-t)))
-	pen.Ring(0, 0, 0.3+0.8*out, 0.14*(1-out), screen.White)
+	pen.Ring(0, 0, 0.3+0.8*out, 0.1*(1-out), screen.White)
 	for i := range 9 {
 		spark, far := pen.Turned(0.7*(float64(i)+screen.Scatter(id, i))), 0.5+(0.5+screen.Scatter(id, 10+i))*out
 		tint := [...]screen.Color{screen.White, gold, color}[i%3]

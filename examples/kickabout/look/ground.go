@@ -11,7 +11,6 @@ const (
 	grass    screen.Color = 0x1b7a55
 	mown     screen.Color = 0x20875e
 	concrete screen.Color = 0x141b2b
-	terrace  screen.Color = 0x1a2338
 )
 
 // The pitch's half length and half width, and how much its corners are cut.
@@ -29,35 +28,6 @@ func (s *scene) end(team kickabout.Team) screen.Pen {
 
 var teams = [...]kickabout.Team{kickabout.Left, kickabout.Right}
 
-// drawStands paints the crowd, whose one half jumps when its team has scored.
-func (s *scene) drawStands(c *screen.Canvas) {
-	var joy [2]float64
-	for award := range s.awards.All(c) {
-		joy[award.Data.Team%2] = min(4-4*award.Age, 1)
-	}
-	for _, team := range teams {
-		for side := -1.0; side < 2; side += 2 {
-			stand := s.end(team).Scaled(1, side)
-			for row := range 4 {
-				y, light := width+0.95+0.62*float64(row), 0.62-0.14*float64(row)+0.3*joy[team]
-				stand.Box(0, y-0.27, length+2.6, y+0.27, 0, terrace.Mix(screen.Night, 0.22*float64(row)))
-				for i := range 22 {
-					seed := 100*int(team) + 10*row + int(side)
-					luck := screen.Scatter(seed, i)
-					if luck < 0.14 {
-						continue
-					}
-					shirt := [...]screen.Color{teamColor(team), teamColor(team), screen.SeatColor(2).Mix(screen.SeatColor(3), float64(team)), screen.Mist}[int(luck*97)%4]
-					hop := (0.025 + 0.16*joy[team]) * math.Sin(c.Seconds*(3+9*math.Ceil(joy[team]))+40*luck)
-					fan := stand.At(0.64*float64(i)+0.3+0.25*float64(row%2)+0.1*luck, y+hop)
-					fan.Box(-0.21, -0.06, 0.21, 0.17, 0, terrace.Mix(shirt, light))
-					fan.Disc(0, -0.04, 0.135, terrace.Mix(skins[int(luck*89)%len(skins)], light))
-				}
-			}
-		}
-	}
-}
-
 func (s *scene) drawPitch() {
 	pen, l, w := s.pitch, length, width
 	pen.Box(-l+cut, -w, l-cut, w, 0, grass)
@@ -68,10 +38,12 @@ func (s *scene) drawPitch() {
 	for _, team := range teams {
 		end := s.end(team)
 		end.Polygon([...]screen.Color{grass, mown}[team], l-cut-0.02, w, l-cut, w, l, w-cut, l, cut-w, l-cut, -w, l-cut-0.02, -w)
+		end.Box(l-4, -4.2, l, 4.2, 0, ink.Alpha(0.08))
 		end.Path(0.08, line, l, 4.2, l-4, 4.2, l-4, -4.2, l, -4.2)
 		end.Arc(l-2.8, 0, 2, math.Pi-0.92, math.Pi+0.92, 0.08, line)
 		end.Disc(l-2.8, 0, 0.1, line)
 	}
+	pen.Disc(0, 0, 2.2, chalk.Alpha(0.05))
 	pen.Line(0, -w, 0, w, 0.08, line)
 	pen.Ring(0, 0, 2.2, 0.08, line)
 	pen.Disc(0, 0, 0.14, line)
@@ -81,12 +53,14 @@ func (s *scene) drawPitch() {
 		_, post := floats(kickabout.GoalBox(s.world, team).Max)
 		for side := -1.0; side < 2; side += 2 {
 			board := func(out, thick float64, color screen.Color) {
-				s.end(team).Scaled(1, side).Path(thick, color, thick/2, w+out, l-cut+0.41*out, w+out, l+out, w-cut+0.41*out, l+out, post+thick/2)
+				s.end(team).Scaled(1, side).Path(thick, color, 0, w+out, l-cut+0.41*out, w+out, l+out, w-cut+0.41*out, l+out, post+thick/2)
 			}
-			board(-0.1, 0.3, ink.Alpha(0.18))
 			board(0.22, 0.44, concrete.Mix(teamColor(team), 0.22))
 			board(0.06, 0.12, teamColor(team))
 		}
+	}
+	for side := -1.0; side < 2; side += 2 {
+		pen.Box(-0.3, side*(w-0.02), 0.3, side*(w+0.48), 0.1, chalk)
 	}
 }
 

@@ -93,7 +93,7 @@ func (s *scene) drawStrikes(c *screen.Canvas) {
 	for kick := range s.kicks.All(c) {
 		pen, out := s.pitch.At(floats(kick.Data.At)), swift(kick.Age)
 		pen.Glow(0, 0, 1.4, gold.Alpha(0.5*(1-kick.Age)))
-		pen.Ring(0, 0, 0.3+0.8*out, 0.14*(1-kick.Age), screen.White)
+		pen.Ring(0, 0, 0.3+0.8*out, 0.14*(1-out), gold)
 		for i := range 8 {
 			far := 0.5 + out*(0.6+0.6*screen.Scatter(kick.ID, i))
 			pen.Turned(0.785*float64(i)+screen.Scatter(kick.ID, 9)).Line(far-0.3*(1-kick.Age), 0, far, 0, 0.1*(1-kick.Age), gold)
