@@ -10,7 +10,7 @@ import (
 // An extent is a box in metres.
 type extent struct{ left, bottom, right, top float64 }
 
-var nowhere = extent{math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)}
+var nowhere, everywhere = extent{}.grown(math.Inf(-1)), extent{}.grown(math.Inf(1))
 
 func (e extent) empty() bool   { return e.left > e.right || e.bottom > e.top }
 func (e extent) size() float64 { return max(e.right-e.left, e.top-e.bottom) }
@@ -31,13 +31,12 @@ func (e extent) cutTo(o extent) extent {
 }
 
 // A framer is the default camera. It shows what moves and the scenery near that, and stays
-// where it is until something leaves the picture, or all has gathered in half of it.
+// where it is until something is about to leave the picture, or all fits in half of it.
 type framer struct {
 	goal, shown extent
 
-	// What Shape has measured.
-	scenery, moving extent
-	followed        extent
+	scenery, moving extent // as Shape has measured them
+	followed        extent // what moves outside this has fallen off, and is not measured
 }
 
 const (
@@ -45,14 +44,12 @@ const (
 	glide       = 0.3 // seconds in which the camera goes half of its way
 )
 
+// aim goes by the shapes that were measured since it was last called, which spares a pass over them.
 func (f *framer) aim(c *Canvas, v sim.View, space *physics.Space) {
-	// What has fallen off the scenery of the last picture is not followed.
-	if f.followed = f.scenery.grown(f.scenery.size() + nearScenery); c.Fresh || f.scenery.empty() {
-		f.followed = extent{}.grown(math.Inf(1))
+	if c.Fresh {
+		f.scenery, f.moving, f.followed = nowhere, nowhere, everywhere
+		space.Draw(v, f)
 	}
-	f.scenery, f.moving = nowhere, nowhere
-	space.Draw(v, f)
-
 	want := f.moving.with(f.scenery.cutTo(f.moving.grown(nearScenery)))
 	if f.moving.empty() {
 		want = f.scenery
@@ -61,17 +58,24 @@ func (f *framer) aim(c *Canvas, v sim.View, space *physics.Space) {
 		want = extent{}.grown(nearScenery)
 	}
 	want = want.grown(0.06*want.size() + 0.1)
-	if c.Fresh || f.goal.with(f.moving) != f.goal || want.size() < f.goal.size()/2 {
+	switch {
+	case c.Fresh:
+		f.goal, f.shown = want, want
+	case f.goal.with(f.moving.grown(0.03*want.size())) != f.goal: // something nears the edge, so get ahead of it
+		f.goal = want.with(f.moving.grown(0.25 * want.size()))
+	case f.moving.empty() || want.size() < f.goal.size()/2:
 		f.goal = want
 	}
 	left := math.Exp2(-c.Elapsed / glide)
-	if c.Fresh {
-		left = 0
-	}
 	ease := func(from, to float64) float64 { return to + (from-to)*left }
 	s, g := f.shown, f.goal
-	f.shown = extent{ease(s.left, g.left), ease(s.bottom, g.bottom), ease(s.right, g.right), ease(s.top, g.top)}
+	f.shown = extent{ease(s.left, g.left), ease(s.bottom, g.bottom), ease(s.right, g.right), ease(s.top, g.top)}.with(f.moving)
 	c.Fit(f.shown.left, f.shown.bottom, f.shown.right, f.shown.top)
+
+	if f.followed = f.scenery.grown(f.scenery.size() + nearScenery); f.scenery.empty() {
+		f.followed = everywhere
+	}
+	f.scenery, f.moving = nowhere, nowhere
 }
 
 func (f *framer) Shape(shape physics.DrawnShape) {

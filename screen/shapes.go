@@ -57,6 +57,7 @@ func (s *shapes) penOf(e sim.Entity) Pen {
 func pointOf(v fixed.Vec) Point { return Point{v.X.Float64(), v.Y.Float64()} }
 
 func (s *shapes) Shape(shape physics.DrawnShape) {
+	s.framer.Shape(shape)
 	pen, color := s.penOf(shape.Body), SeatColor(sim.Seat(shape.Body.Index()))
 	switch {
 	case shape.Sensor:
