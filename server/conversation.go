@@ -50,8 +50,8 @@ func (s *Server) listen(ctx context.Context, c *client, m *member) error {
 		if err != nil {
 			return err
 		}
-		if !spent.take(connectionRate, max(len(data), leastCost), time.Now()) {
-			return refuse(signal.BadMessage, "it takes no more than %d bytes a second from one peer", connectionRate.perSecond)
+		if !spent.take(s.rate, max(len(data), leastCost), time.Now()) {
+			return refuse(signal.BadMessage, "it takes no more than %d bytes a second from one peer", s.rate.perSecond)
 		}
 		switch said, err := signal.Decode(data); {
 		case err != nil:
@@ -62,7 +62,7 @@ func (s *Server) listen(ctx context.Context, c *client, m *member) error {
 			c.send(signal.Message{Type: signal.Pong})
 		case said.Type == signal.Signal:
 			s.rooms.forward(m, c, said)
-		case said.Type == signal.Pong, said.Type == signal.Linked, said.Type == signal.Unreachable:
+		case said.Type == signal.Pong, said.Type == signal.Linked, said.Type == signal.Unreachable, said.Type == signal.Confirm:
 			s.rooms.report(m, c, said)
 		default:
 			return refuse(signal.BadMessage, "an unexpected %.20q message", said.Type)

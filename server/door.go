@@ -18,13 +18,13 @@ func errNobodyThere(room string) *refusal {
 func (r *room) knock(l line, request signal.Request) (*member, error) {
 	m := &member{
 		Request: request, id: r.rooms.newID(), token: rand.Text(), room: r, line: l,
-		seat: signal.Spectator, pairs: map[*member]*pair{},
+		seat: signal.Spectator, pairs: map[*member]*pair{}, shown: &signal.View{},
 	}
 	if m.Watch {
 		if !r.makeRoomToWatch(m) {
 			return nil, refuse(signal.RoomFull, "room %q already has %d spectators", r.name, signal.MaxSpectators)
 		}
-	} else if r.count(func(m *member) bool { return m.isKnocking() && !m.Watch }) == maxKnocking {
+	} else if r.count(func(m *member) bool { return m.isKnocking() && !m.Watch }) >= maxKnocking {
 		return nil, refuse(signal.RoomFull, "too many are asking for a seat in room %q", r.name)
 	}
 	r.members = append(r.members, m)
@@ -106,7 +106,7 @@ func (r *room) isSure(m *member) bool {
 	unanswered := r.has(func(player *member) bool {
 		return player.isSeated() && player.isProbed() && !player.probed.After(m.since)
 	})
-	return !unanswered && (r.stage == connecting || m.Watch || r.has((*member).isPlaying))
+	return !unanswered && (r.stage == connecting || m.Watch || r.has((*member).isSource))
 }
 
 // accept notes what a player brings to the room.

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/binary"
 	"log/slog"
@@ -27,16 +28,22 @@ func (r *room) enqueue(m *member) {
 	}
 }
 
+// A tally is a count of players that a member has been told.
+type tally struct {
+	joined, players int
+	given           bool
+}
+
 // announceCount tells those who wait for a match how many players it has.
 func (r *room) announceCount() {
 	if r.stage == playing {
 		return
 	}
-	count := signal.Message{Type: signal.Waiting, Joined: r.count((*member).isQueued) + r.count((*member).isSeated)}
+	joined := r.count((*member).isQueued) + r.count((*member).isSeated)
 	for m := range r.each(func(m *member) bool { return m.isQueued() || m.Watch }) {
-		if count.Players = max(r.size, m.Players); count != m.told && (m.Players == 0 || r.size == 0 || m.Players == r.size) {
-			m.told = count
-			m.line.send(count)
+		if count := (tally{joined, cmp.Or(r.size, m.Players), true}); count != m.told {
+			m.told, m.answered = count, true
+			m.line.send(signal.Message{Type: signal.Waiting, Joined: joined, Request: signal.Request{Players: count.players}})
 		}
 	}
 }

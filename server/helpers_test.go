@@ -29,7 +29,7 @@ type site struct {
 	stop    func()
 }
 
-func start(t *testing.T, c Config) *site {
+func start(t *testing.T, c Config, adjustments ...func(*Server)) *site {
 	t.Helper()
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
@@ -37,6 +37,9 @@ func start(t *testing.T, c Config) *site {
 		c.Timeout = time.Hour // so that no timeout does the work of the check under test
 	}
 	s := &site{Server: New(c), t: t, address: l.Addr().String()}
+	for _, adjust := range adjustments {
+		adjust(s.Server)
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var serving sync.WaitGroup
 	serving.Go(func() { assert.NoError(t, s.Serve(ctx, l)) })
@@ -118,6 +121,13 @@ func (s *site) play(room string, players int) (all []visitor, places []signal.Pl
 // linkTo returns the number of the link to a seat.
 func (v visitor) linkTo(seat int) uint64 {
 	return v.links[slices.IndexFunc(v.links, func(l signal.Link) bool { return l.Seat == seat })].ID
+}
+
+// flush returns once the server has dealt with all that was sent.
+func (v visitor) flush() {
+	v.t.Helper()
+	v.send(signal.Message{Type: signal.Ping})
+	require.Equal(v.t, signal.Pong, v.read().Type)
 }
 
 func (v visitor) signal(link uint64, text string) {

@@ -107,11 +107,11 @@ func (r *room) mayYield(p *member) bool {
 }
 
 // isStaying reports whether a latecomer can count on p for the state of the match.
-func (r *room) isStaying(p *member) bool { return p.isPlaying() && r.inSeat(p.seat, linking) == nil }
+func (r *room) isStaying(p *member) bool { return p.isSource() && r.inSeat(p.seat, linking) == nil }
 
 // whyNoSeat returns nil if a stand-in can yield as soon as another latecomer is in.
 func (r *room) whyNoSeat(m *member) *refusal {
-	if m.isPerson() && r.has(r.mayYield) && r.has(func(p *member) bool { return p.isSeated() && p.isLinking() }) {
+	if m.isPerson() && r.has(r.mayYield) && r.has(func(p *member) bool { return p.isSeated() && p.isLinking() || p.isPlaying() && p.novice }) {
 		return nil
 	}
 	if held := r.first(func(p *member) bool { return p.isSeated() && p.line == nil && r.inSeat(p.seat, linking) == nil }); held != nil {
@@ -145,12 +145,13 @@ func (r *room) judgeLatecomer(m *member) {
 	if up > 0 && m.since.IsZero() {
 		m.since = r.now
 	}
+	hasSource := r.has(func(p *member) bool { return p.isSource() && p.seat != m.seat })
 	switch {
-	case needed == 0 && r.has((*member).isPlaying):
-		m.stepBack(knocking) // the stand-in that it was to replace is the only player left
+	case !hasSource && r.has((*member).isSource):
+		m.stepBack(knocking) // only the stand-in that it was to replace has the match
 	case failed > 0 && (!m.Watch || failed == needed):
 		r.dismiss(m, refuse(signal.NoPath, "the player in seat %d of room %q cannot be reached", failedSeat, r.name))
-	case up > 0 && (up+failed == needed || m.Watch && r.elapsed(m.since, r.rooms.probeTime)):
+	case hasSource && up > 0 && (up+failed == needed || m.Watch && r.elapsed(m.since, r.rooms.probeTime)):
 		r.letIn(m)
 	}
 }
@@ -160,5 +161,6 @@ func (r *room) letIn(m *member) {
 		r.dismiss(holder, r.errStoodDown(m.seat))
 	}
 	m.become(entered)
+	m.novice = m.Confirms && !m.Watch
 	r.note("joined late", slog.Int("seat", m.seat), slog.Bool("stand-in", m.StandIn))
 }

@@ -39,6 +39,7 @@ type member struct {
 	standing standing
 	seat     int
 	late     bool
+	novice   bool              // a latecomer that has yet to confirm that it has the state of the match
 	pairs    map[*member]*pair // by the other end
 
 	since     time.Time // when it began to wait for the players' word, or for the rest of its links
@@ -47,8 +48,9 @@ type member struct {
 	resumable bool      // it is away, but may still have its links
 	called    time.Time // when a stand-in was called for
 
-	shown *signal.View
-	told  signal.Message // the last count of players
+	answered bool // its line has had a count or a view, without which a peer gives up
+	shown    *signal.View
+	told     tally
 }
 
 func (m *member) isPerson() bool    { return !m.StandIn }
@@ -65,6 +67,9 @@ func (m *member) isSeated() bool { return !m.Watch && (m.standing == linking || 
 func (m *member) isPresent() bool { return m.standing == entered && m.line != nil }
 
 func (m *member) isPlaying() bool { return m.isPresent() && !m.Watch }
+
+// isSource reports whether a latecomer could get the state of the match from m.
+func (m *member) isSource() bool { return m.isPlaying() && !m.novice }
 
 // mayPlay reports whether m is playing, or may be so without our hearing of it.
 func (m *member) mayPlay() bool { return m.isPlaying() || m.resumable && !m.Watch }
@@ -90,7 +95,7 @@ func (m *member) become(s standing) {
 // stepBack takes away a seat that m has not yet entered.
 func (m *member) stepBack(to standing) {
 	m.unpair(everyPair)
-	m.told = signal.Message{}
+	m.told = tally{}
 	m.become(to)
 }
 
@@ -107,6 +112,6 @@ func (m *member) resume(l line) {
 	if m.line != nil {
 		m.line.drop()
 	}
-	m.line, m.probed, m.resumable, m.shown = l, time.Time{}, false, nil
+	m.line, m.probed, m.resumable, m.answered = l, time.Time{}, false, false
 	m.unpair(unfinished)
 }

@@ -12,7 +12,8 @@ type pair struct {
 	id       uint64
 	ends     [2]end  // the first offers
 	ready    bool    // both ends may use the link
-	reporter *member // the first end to fail, if one has
+	reporter *member // the first end to give up, if one has
+	failed   bool    // and the other has since shown that it is alive, so the path is to blame
 }
 
 type end struct {
@@ -34,11 +35,7 @@ func (p *pair) sides(m *member) (near, far *end) {
 
 func (p *pair) isUp() bool { return p != nil && p.ends[0].up && p.ends[1].up }
 
-// hasFailed reports whether the path is to blame: both ends have since shown that
-// they are alive.
-func (p *pair) hasFailed() bool {
-	return p != nil && p.reporter != nil && !p.ends[0].member.isProbed() && !p.ends[1].member.isProbed()
-}
+func (p *pair) hasFailed() bool { return p != nil && p.failed }
 
 // pair returns nil for a link that is not m's. That is no offence: it may have been.
 func (m *member) pair(id uint64) *pair {
@@ -59,12 +56,18 @@ func (m *member) unpair(which func(*pair) bool) {
 	}
 }
 
-// report takes a member's word on a ping or a link, and returns whether it was news.
-func (m *member) report(said signal.Message) bool {
-	if said.Type == signal.Pong {
-		awaited := m.isProbed()
-		m.probed = time.Time{}
-		return awaited
+// report takes a member's word on a ping, its session or a link, and returns whether it was news.
+func (m *member) report(said signal.Message) (news bool) {
+	switch said.Type {
+	case signal.Pong:
+		news, m.probed = m.isProbed(), time.Time{}
+		for other, p := range m.pairs {
+			p.failed = p.failed || p.reporter == other
+		}
+		return news
+	case signal.Confirm:
+		news, m.novice = m.novice, false
+		return news
 	}
 	p := m.pair(said.Link)
 	if p == nil || p.reporter != nil {

@@ -173,7 +173,7 @@ func (r *room) endIfDeserted() {
 func (r *room) isDeserted() bool {
 	wanted := r.has(func(m *member) bool { return m.isPerson() && !m.Watch && m.standing != entered })
 	return !r.has(func(m *member) bool {
-		return m.isPlaying() || m.mayPlay() && (!wanted || !r.elapsed(m.lost, r.rooms.resumeTime))
+		return m.isSource() || m.mayPlay() && !m.novice && (!wanted || !r.elapsed(m.lost, r.rooms.resumeTime))
 	})
 }
 

@@ -3,7 +3,6 @@ package server
 import (
 	"fmt"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/coder/websocket"
@@ -46,8 +45,7 @@ func TestTheLifeOfARoom(t *testing.T) {
 	a.say(`{"type":"leave"}`)
 	a.expectHangUp()
 	b.signal(id, "to an empty seat")
-	b.say(`{"type":"ping"}`)
-	assert.Equal(t, signal.Pong, b.read().Type)
+	b.flush()
 	b.say(`{"type":"leave"}`)
 	b.expectHangUp()
 	s.awaitEmpty()
@@ -59,8 +57,7 @@ func TestASignalReachesOnlyTheOtherEndOfItsSendersLink(t *testing.T) {
 	for _, forger := range []visitor{den[2], attic[0], outsider} {
 		forger.signal(den[0].linkTo(1), "forged")
 		forger.send(signal.Message{Type: signal.Unreachable, Link: den[0].linkTo(1)})
-		forger.say(`{"type":"ping"}`)
-		require.Equal(t, signal.Pong, forger.read().Type)
+		forger.flush()
 	}
 	for seat := range 2 {
 		link := den[2].linkTo(seat)
@@ -117,16 +114,12 @@ func TestASignalThatItsAddresseeCouldNotReadIsLost(t *testing.T) {
 }
 
 func TestAFloodCutsOffItsSender(t *testing.T) {
-	s := start(t, Config{})
+	// On a busy machine no test could outrun the real rate.
+	s := start(t, Config{}, func(s *Server) { s.rate = rate{burst: 10 * leastCost, perSecond: 1} })
 	players := s.fill("den", 2)
-	var flood sync.WaitGroup
-	defer flood.Wait()
-	flood.Go(func() {
-		data := []byte(`{"type":"signal"}` + strings.Repeat(" ", 30_000))
-		for err := error(nil); err == nil; {
-			err = players[1].conn.Write(t.Context(), websocket.MessageText, data)
-		}
-	})
+	for range 11 {
+		players[1].signal(0, "")
+	}
 	players[1].expectRefusal(signal.BadMessage, "bytes a second")
 	players[0].expectRefusal(signal.PeerLeft, "seat 1")
 }
@@ -134,9 +127,9 @@ func TestAFloodCutsOffItsSender(t *testing.T) {
 func TestAnAbandonedRoomsStragglersCannotTouchItsSuccessor(t *testing.T) {
 	s := start(t, Config{})
 	old := s.fill("den", 2)
+	old[1].flush()
 	old[0].send(signal.Message{Type: signal.Unreachable, Link: old[0].linkTo(1)})
-	old[0].say(`{"type":"ping"}`)
-	old[0].read()
+	old[0].flush()
 	old[1].say(`{"type":"pong"}`) // it is alive, and reads no further
 	old[0].expectRefusal(signal.NoPath, "seat 0 cannot reach seat 1")
 

@@ -61,6 +61,7 @@ type Config struct {
 type Server struct {
 	config      Config
 	rooms       *rooms
+	rate        rate // of each connection
 	accept      websocket.AcceptOptions
 	listeners   atomic.Int64
 	connections atomic.Int64
@@ -76,7 +77,7 @@ func New(c Config) *Server {
 	c.MaxRooms = cmp.Or(c.MaxRooms, 1024)
 	c.Timeout = cmp.Or(c.Timeout, 10*time.Second)
 	c.Grace = cmp.Or(c.Grace, 20*time.Second)
-	s := &Server{config: c, rooms: newRooms(c)}
+	s := &Server{config: c, rooms: newRooms(c), rate: connectionRate}
 	for _, origin := range c.Origins {
 		s.accept.OriginPatterns = append(s.accept.OriginPatterns, literalBrackets.Replace(strings.TrimSuffix(origin, "/")))
 	}

@@ -36,7 +36,7 @@ func (r *room) emptySeats() (n int) {
 	if r.stage == waiting {
 		return r.size - r.count((*member).isQueued)
 	}
-	if !r.has((*member).isPlaying) || r.has(func(m *member) bool { return m.mayPlay() && !m.Open }) {
+	if !r.has((*member).isSource) || r.has(func(m *member) bool { return m.mayPlay() && !m.Open }) {
 		return 0
 	}
 	for seat := range r.size {

@@ -29,10 +29,11 @@ func (r *room) showViews() {
 				GraceMS: int(r.rooms.config.Grace.Milliseconds()),
 			}
 		}
-		if m.shown == nil || !v.Equal(m.shown) {
-			m.shown = v
-			m.line.show(v)
+		if v.Equal(m.shown) && m.answered {
+			continue
 		}
+		m.shown, m.answered = v, true
+		m.line.show(v)
 	}
 }
 

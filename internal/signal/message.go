@@ -27,6 +27,7 @@ const (
 	Hello       Type = "hello"       // Version and a Request; always first
 	Linked      Type = "linked"      // its end of Link is up
 	Unreachable Type = "unreachable" // it could not make Link
+	Confirm     Type = "confirm"     // its session has been admitted to the match
 	Leave       Type = "leave"       // the server frees the seat, then hangs up
 )
 
@@ -77,16 +78,17 @@ type Message struct {
 
 // A Request is what a hello asks for. lobby.Config explains most of it.
 type Request struct {
-	Room    string `json:"room,omitempty"`
-	Game    string `json:"game,omitempty"`
-	Players int    `json:"players,omitempty"`
-	Name    string `json:"name,omitempty"`
-	Terms   string `json:"terms,omitempty"`
-	Token   string `json:"token,omitempty"`
-	Open    bool   `json:"open,omitempty"`
-	Watch   bool   `json:"watch,omitempty"`
-	Fill    bool   `json:"fill,omitempty"`
-	StandIn bool   `json:"stand_in,omitempty"`
+	Room     string `json:"room,omitempty"`
+	Game     string `json:"game,omitempty"`
+	Players  int    `json:"players,omitempty"`
+	Name     string `json:"name,omitempty"`
+	Terms    string `json:"terms,omitempty"`
+	Token    string `json:"token,omitempty"`
+	Open     bool   `json:"open,omitempty"`
+	Watch    bool   `json:"watch,omitempty"`
+	Fill     bool   `json:"fill,omitempty"`
+	StandIn  bool   `json:"stand_in,omitempty"`
+	Confirms bool   `json:"confirms,omitempty"`
 
 	// A peer that still has its links resumes with its Token, and with the Member
 	// and Seed of its Place.

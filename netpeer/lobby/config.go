@@ -36,6 +36,10 @@ type Config struct {
 	// room that is playing is full, and ours takes no latecomers or spectators.
 	Open bool
 
+	// Confirms says that the caller will call Room.Confirm. Until then, if we are late,
+	// the room does not count on us to give others the state of the match.
+	Confirms bool
+
 	// Token is an earlier Room.Token. With Open it gets that seat back, as a latecomer.
 	// One that is unknown or stale is ignored.
 	Token string
@@ -81,7 +85,7 @@ func (c Config) request() signal.Request {
 	}
 	return signal.Request{
 		Room: c.Room, Game: c.Game, Players: c.Players, Name: c.Name, Terms: c.Terms, Token: c.Token,
-		Open: c.Open || c.Watch, Watch: c.Watch, Fill: c.Fill, StandIn: c.StandIn,
+		Open: c.Open || c.Watch, Watch: c.Watch, Fill: c.Fill, StandIn: c.StandIn, Confirms: c.Confirms,
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/retick/retick/internal/signal"
@@ -36,8 +37,9 @@ type connection struct {
 	request signal.Request
 	handle  func(signal.Message) // takes counts, views and signals; it must not block
 
-	place    signal.Place // zero until we are in the match
-	answered bool         // the server has spoken on the latest socket
+	place     signal.Place // zero until we are in the match
+	answered  bool         // the server has spoken on the latest socket
+	confirmed atomic.Bool  // Room.Confirm has been called
 
 	stop    context.CancelFunc
 	leaving chan struct{}

@@ -28,6 +28,9 @@ func (c *connection) converse(ctx context.Context, s *socket, limit time.Duratio
 	hello := signal.Message{Version: signal.Version, Type: signal.Hello, Request: c.request}.Encode()
 	helpers.Go(func() {
 		s.write(hello)
+		if c.confirmed.Load() { // the last socket may have lost it
+			c.send(signal.Message{Type: signal.Confirm})
+		}
 		c.drain(s, done)
 	})
 	readings := make(chan reading)

@@ -88,6 +88,12 @@ func arrive(t *testing.T, c lobby.Config) *joiner {
 	return j
 }
 
+func (j *joiner) success(t *testing.T) *lobby.Room {
+	t.Helper()
+	require.NoError(t, j.failure())
+	return j.room
+}
+
 func (j *joiner) failure() error {
 	<-j.done
 	return j.err

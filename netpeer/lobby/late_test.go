@@ -28,12 +28,6 @@ func with(c lobby.Config, change func(*lobby.Config)) lobby.Config {
 func watching(c *lobby.Config)   { c.Watch = true }
 func standingIn(c *lobby.Config) { c.StandIn = true }
 
-func (j *joiner) success(t *testing.T) *lobby.Room {
-	t.Helper()
-	require.NoError(t, j.failure())
-	return j.room
-}
-
 func eventually(t *testing.T, condition func() bool) {
 	t.Helper()
 	require.Eventually(t, condition, patience, time.Millisecond)

@@ -9,6 +9,7 @@ import (
 	"iter"
 	"sync"
 
+	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/netpeer"
 )
 
@@ -77,6 +78,15 @@ func (r *Room) Spectators() int {
 	r.mesh.mu.Lock()
 	defer r.mesh.mu.Unlock()
 	return r.mesh.view.Spectators
+}
+
+// Confirm tells the room that our session is Playing, for Config.Confirms. If the other
+// players all go before that, the match has gone with them, and Err is ErrRoomClosed.
+// It costs nothing to call on every tick.
+func (r *Room) Confirm() {
+	if r.Late && !r.server.confirmed.Swap(true) {
+		r.server.send(signal.Message{Type: signal.Confirm})
+	}
 }
 
 // Err is nil while we are in the room or are reconnecting to it, and if we left it.
