@@ -90,7 +90,7 @@ func (r *room) findSeat(m *member) (seat int, found bool) {
 		return bot.seat, true
 	}
 	bot := r.first(func(p *member) bool { return r.mayYield(p) && !p.isPresent() })
-	if bot == nil {
+	if bot == nil && !r.isHandingOver() {
 		bot = r.first(func(p *member) bool {
 			return r.mayYield(p) && r.has(func(source *member) bool { return source != p && r.isStaying(source) })
 		})
@@ -99,6 +99,17 @@ func (r *room) findSeat(m *member) (seat int, found bool) {
 		return 0, false
 	}
 	return bot.seat, true
+}
+
+// handoverTime is for the players to vote out a stand-in, which takes two round trips.
+const handoverTime = time.Second
+
+// isHandingOver reports whether a seat is changing hands. Stand-ins yield one at a time:
+// each departure is a vote, for which too few would be left if several went together.
+func (r *room) isHandingOver() bool {
+	return !r.elapsed(r.handedOver, handoverTime) || r.has(func(p *member) bool {
+		return p.isPlaying() && p.novice || p.isClaiming() && r.inSeat(p.seat, entered) != nil
+	})
 }
 
 // mayYield reports whether p is a stand-in whose seat nobody has claimed.
@@ -111,7 +122,7 @@ func (r *room) isStaying(p *member) bool { return p.isSource() && r.inSeat(p.sea
 
 // whyNoSeat returns nil if a stand-in can yield as soon as another latecomer is in.
 func (r *room) whyNoSeat(m *member) *refusal {
-	if m.isPerson() && r.has(r.mayYield) && r.has(func(p *member) bool { return p.isSeated() && p.isLinking() || p.isPlaying() && p.novice }) {
+	if m.isPerson() && r.has(r.mayYield) && (r.isHandingOver() || r.has((*member).isClaiming)) {
 		return nil
 	}
 	if held := r.first(func(p *member) bool { return p.isSeated() && p.line == nil && r.inSeat(p.seat, linking) == nil }); held != nil {
@@ -158,6 +169,9 @@ func (r *room) judgeLatecomer(m *member) {
 
 func (r *room) letIn(m *member) {
 	if holder := r.inSeat(m.seat, entered); holder != nil && !m.Watch {
+		if holder.isPresent() && !m.Confirms { // one that confirms says when the vote is over
+			r.handedOver = r.now
+		}
 		r.dismiss(holder, r.errStoodDown(m.seat))
 	}
 	m.become(entered)

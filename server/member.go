@@ -63,6 +63,9 @@ func (m *member) isProbed() bool    { return !m.probed.IsZero() }
 // isSeated reports whether m has a seat, or is making the links to take one.
 func (m *member) isSeated() bool { return !m.Watch && (m.standing == linking || m.standing == entered) }
 
+// isClaiming reports whether m is making the links to take a seat.
+func (m *member) isClaiming() bool { return !m.Watch && m.isLinking() }
+
 // isPresent reports whether m is in the match, and connected.
 func (m *member) isPresent() bool { return m.standing == entered && m.line != nil }
 

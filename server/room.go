@@ -41,6 +41,7 @@ type match struct {
 	seed        uint64
 	fill        bool
 	calls       []time.Time // for bots that have not come
+	handedOver  time.Time   // when a stand-in last made way for a person who will not confirm
 }
 
 func (r *room) settle() {

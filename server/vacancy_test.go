@@ -155,6 +155,27 @@ func TestTwoPeopleReplaceTwoStandInsInTurn(t *testing.T) {
 	})
 }
 
+func TestStandInsYieldOneAtATime(t *testing.T) {
+	rehearse(t, 4, func(c *cast) {
+		c.join()
+		bots := []*actor{c.join(standsIn), c.join(standsIn), c.join(standsIn)}
+		first, second, third, extra := c.join(slow), c.join(confirms), c.join(), c.join()
+		second.isWaiting()
+		first.hurry()
+		first.isIn(1)
+		c.wait(handoverTime - time.Millisecond)
+		bots[1].isIn(2)
+		c.wait(time.Millisecond)
+		second.isIn(2)
+
+		c.wait(time.Minute)
+		bots[2].isIn(3)
+		second.say(signal.Message{Type: signal.Confirm})
+		third.isIn(3)
+		extra.isRefused(signal.RoomFull, "already playing")
+	})
+}
+
 func TestStandInsGoWithTheLastPerson(t *testing.T) {
 	rehearse(t, 3, func(c *cast) {
 		host, bot := c.join(), c.join(standsIn)
