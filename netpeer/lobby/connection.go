@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	// serverTimeout is how long the server may take over what it should do at once.
-	serverTimeout = 10 * time.Second
+	// serverTimeout is how long the server may take over what it should do at once. A
+	// browser holds a socket back for up to 5 s after many have failed.
+	serverTimeout = 6 * time.Second
 
 	// pingTimeout is shorter, because in a match a false alarm costs only a new socket.
 	pingTimeout = 2 * time.Second
@@ -89,7 +90,7 @@ func (c *connection) dial(ctx context.Context, limit time.Duration) (*socket, er
 func errSilence(limit time.Duration) error { return fmt.Errorf("no answer within %v", limit) }
 
 func (c *connection) unreachable(cause error) error {
-	return fmt.Errorf("%w at %s: %w", ErrNoServer, c.url.Host, cause)
+	return fmt.Errorf("%w at %s: %w; check the address, and that the server is running", ErrNoServer, c.url.Host, cause)
 }
 
 // keep converses until there is no use in resuming, and returns why.
@@ -104,7 +105,7 @@ func (c *connection) keep(ctx context.Context, s *socket) error {
 			c.answered, pause, limit = false, firstPause, pingTimeout
 		case time.Now().After(giveUp):
 			if errors.Is(err, ErrBusy) {
-				return c.unreachable(err)
+				return fmt.Errorf("%w at %s: %w", ErrNoServer, c.url.Host, err)
 			}
 			return err
 		default:

@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -31,24 +32,32 @@ var errLeft = errors.New("left the room")
 
 var errTooBig = fmt.Errorf("%w: it sent a message that is too big", ErrProtocol)
 
-var refusals = map[signal.Code]error{
-	signal.Busy:       ErrBusy,
-	signal.BadName:    ErrBadName,
-	signal.RoomFull:   ErrRoomFull,
-	signal.Mismatch:   ErrMismatch,
-	signal.PeerLeft:   ErrPeerLeft,
-	signal.NoPath:     ErrNoPath,
-	signal.Replaced:   ErrReplaced,
-	signal.RoomClosed: ErrRoomClosed,
+// A refusal is how one of the server's codes is put to the user.
+type refusal struct {
+	kind   error
+	remedy string // empty if there is nothing to do
+}
+
+var refusals = map[signal.Code]refusal{
+	signal.BadVersion: {ErrProtocol, "build the game and the server with the same version of retick"},
+	signal.Busy:       {ErrBusy, "try again later"},
+	signal.BadName:    {ErrBadName, ""},
+	signal.RoomFull:   {ErrRoomFull, "choose another room, or try again later"},
+	signal.Mismatch:   {ErrMismatch, "use the same game, version and size as its players, or choose another room"},
+	signal.PeerLeft:   {ErrPeerLeft, "join again"},
+	signal.NoPath:     {ErrNoPath, "across a NAT or a firewall, players need a STUN or TURN server"},
+	signal.Replaced:   {ErrReplaced, ""},
+	signal.RoomClosed: {ErrRoomClosed, ""},
 }
 
 // refused trims the server's words, which are bound for the user's terminal.
 func refused(m signal.Message) error {
-	kind, known := refusals[m.Code]
-	if !known {
-		kind = ErrProtocol
+	r := refusals[m.Code]
+	err := fmt.Errorf("%w: %.300s", cmp.Or(r.kind, ErrProtocol), signal.Printable(m.Text))
+	if r.remedy == "" {
+		return err
 	}
-	return fmt.Errorf("%w: %.300s", kind, signal.Printable(m.Text))
+	return fmt.Errorf("%w; %s", err, r.remedy)
 }
 
 func unexpected(m signal.Message) error {

@@ -5,6 +5,8 @@ package lobby_test
 import (
 	"context"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"net/netip"
 	"sync"
 	"testing"
@@ -50,6 +52,25 @@ func serve(t *testing.T, c server.Config) (address string, stop func()) {
 	}
 	t.Cleanup(stop)
 	return l.Addr().String(), stop
+}
+
+// scriptedServer says its lines to each peer, and nothing more.
+func scriptedServer(t *testing.T, script ...string) *httptest.Server {
+	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		conn, err := websocket.Accept(w, r, nil)
+		if !assert.NoError(t, err) {
+			return
+		}
+		defer func() { _ = conn.CloseNow() }()
+		for _, line := range script {
+			assert.NoError(t, conn.Write(r.Context(), websocket.MessageText, []byte(line)))
+		}
+		for m := (signal.Message{}); err == nil && m.Type != signal.Leave; {
+			var data []byte
+			_, data, err = conn.Read(r.Context())
+			m, _ = signal.Decode(data)
+		}
+	}))
 }
 
 // A joiner is a Join in progress.

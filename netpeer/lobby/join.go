@@ -48,7 +48,7 @@ func (r *Room) awaitEntry(ctx context.Context, c Config) error {
 		case <-r.server.ended:
 			err = r.server.err
 		case <-deadline:
-			err = fmt.Errorf("%w: the other players had not all connected after %v", ErrNoPath, limit)
+			err = fmt.Errorf("%w: the other players had not all connected after %v; join again", ErrNoPath, limit)
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}

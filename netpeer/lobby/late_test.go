@@ -74,7 +74,7 @@ func TestALatecomerTakesAVacantSeat(t *testing.T) {
 	c := openConfig(address, 4)
 	rooms := fill(t, with(c, func(c *lobby.Config) { c.Name, c.Terms = "Ann", "best of three" }))
 	assert.False(t, rooms[0].Late)
-	require.EqualError(t, arrive(t, c).failure(), `the room is full: room "den" is already playing`)
+	require.EqualError(t, arrive(t, c).failure(), `the room is full: room "den" is already playing; choose another room, or try again later`)
 	require.NoError(t, rooms[1].Close())
 	require.NoError(t, rooms[2].Close())
 	require.NoError(t, rooms[2].Err())

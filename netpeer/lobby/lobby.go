@@ -14,7 +14,7 @@ import (
 )
 
 // A Room is our place in a match. The links do not depend on the server. Any
-// goroutine may call its methods, and only Close blocks.
+// goroutine may call its methods. Only Close blocks, and it counts as a use of every link.
 type Room struct {
 	// Seat is ours, or -1 for a spectator. Seats count from 0, in order of arrival.
 	Seat int

@@ -5,13 +5,14 @@ package lobby_test
 import (
 	"context"
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
-	"github.com/coder/websocket"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -91,7 +92,7 @@ func TestRefusals(t *testing.T) {
 		kind   error
 		text   string
 	}{
-		{func(c *lobby.Config) { c.Game = "go" }, lobby.ErrMismatch, `room "den" plays "pong", not "go"`},
+		{func(c *lobby.Config) { c.Game = "go" }, lobby.ErrMismatch, `room "den" plays "pong", not "go"; use the same game, version and size`},
 		{func(c *lobby.Config) { c.Players = 3 }, lobby.ErrMismatch, `room "den" is for 2 players, not 3`},
 		{func(c *lobby.Config) { c.Room = "attic" }, lobby.ErrBusy, "limit of 1 rooms"},
 		{func(c *lobby.Config) { c.Room = "" }, lobby.ErrBadName, "empty"},
@@ -121,13 +122,32 @@ func TestNoServer(t *testing.T) {
 
 	err := arrive(t, config(address, 2)).failure()
 	require.ErrorIs(t, err, lobby.ErrNoServer)
-	assert.Regexp(t, "^cannot reach the server at "+address+": [^:]*refused[^:]*$", err)
+	assert.Regexp(t, "^cannot reach the server at "+address+": [^:]*refused[^:]*; check the address, and that the server is running$", err)
 
 	website := httptest.NewServer(http.NotFoundHandler())
 	defer website.Close()
 	err = arrive(t, config(website.URL, 2)).failure()
 	require.ErrorIs(t, err, lobby.ErrNoServer)
-	assert.ErrorContains(t, err, "404")
+	assert.ErrorContains(t, err, "something else answers there, with HTTP status 404")
+}
+
+func TestAServerThatNeverAnswers(t *testing.T) {
+	deaf, err := net.Listen("tcp", "127.0.0.1:0") // the kernel accepts for it
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, deaf.Close()) }()
+	dumb := scriptedServer(t)
+	defer dumb.Close()
+
+	var joining sync.WaitGroup
+	defer joining.Wait()
+	for _, address := range []net.Addr{deaf.Addr(), dumb.Listener.Addr()} {
+		joining.Go(func() {
+			_, err := lobby.Join(t.Context(), config(address.String(), 2))
+			assert.ErrorIs(t, err, lobby.ErrNoServer)
+			assert.EqualError(t, err, fmt.Sprintf("cannot reach the server at %v: no answer within 6s; check the address, and that the server is running", address))
+		})
+	}
+	t.Parallel() // only now, so that the wait passes while other tests run
 }
 
 func TestAPeerThatVanishesWhileConnecting(t *testing.T) {
@@ -137,7 +157,7 @@ func TestAPeerThatVanishesWhileConnecting(t *testing.T) {
 	require.NoError(t, sitMute(t, c).conn.CloseNow())
 	for _, j := range others {
 		require.ErrorIs(t, j.failure(), lobby.ErrPeerLeft)
-		require.EqualError(t, j.failure(), "a player left while connecting: seat 2")
+		require.EqualError(t, j.failure(), "a player left while connecting: seat 2; join again")
 	}
 	requireMesh(t, fill(t, c))
 }
@@ -149,7 +169,7 @@ func TestAPeerThatCancelsWhileConnecting(t *testing.T) {
 	sitMute(t, c)
 	quitter.cancel()
 	require.ErrorIs(t, quitter.failure(), context.Canceled)
-	require.EqualError(t, stayer.failure(), "a player left while connecting: seat 1")
+	require.EqualError(t, stayer.failure(), "a player left while connecting: seat 1; join again")
 }
 
 func TestAPathThatCannotConnectFailsEveryone(t *testing.T) {
@@ -164,17 +184,17 @@ func TestAPathThatCannotConnectFailsEveryone(t *testing.T) {
 	// On a busy machine the link to seat 1 may run out of time too.
 	assert.Regexp(t, "^seat [12]: no path to the peer after 2s: ", first.failure())
 	require.ErrorIs(t, second.failure(), lobby.ErrNoPath)
-	require.ErrorContains(t, second.failure(), "seat 0 cannot reach seat ")
+	assert.Regexp(t, "seat 0 cannot reach seat [12]; .* STUN or TURN server$", second.failure())
 }
 
 func TestAPeerThatConnectsButIsNeverReady(t *testing.T) {
-	t.Parallel()
 	address, _ := serve(t, server.Config{})
 	c := config(address, 2)
 	c.RTC.ConnectTimeout = 3 * time.Second
 	j := arrive(t, c)
 	link, err := rtc.Answer(t.Context(), c.RTC, sitMute(t, c))
 	require.NoError(t, err)
+	t.Parallel() // only now, so that the wait passes while other tests run
 	require.ErrorIs(t, j.failure(), lobby.ErrNoPath)
 	require.ErrorContains(t, j.failure(), "had not all connected after 6s")
 	assert.Equal(t, netpeer.Closed, nextEvent(t, link).Kind, "a failed Join closes its links")
@@ -186,6 +206,7 @@ func TestAServerThatTalksNonsense(t *testing.T) {
 	}
 	for want, script := range map[string][]string{
 		"malformed message":              {"rubbish"},
+		"the same version of retick":     {`{"type":"refused","code":"bad_version"}`},
 		"too big":                        {strings.Repeat(" ", signal.MaxMessage+1)},
 		"a place in seat 2":              {entered(`,"seat":2`, `{}]`)},
 		"a room of 3 seats":              {entered(``, `{},{}]`)},
@@ -195,21 +216,7 @@ func TestAServerThatTalksNonsense(t *testing.T) {
 		`unexpected "update"`:            {`{"type":"update"}`},
 		"not compatible: [2Jupgrade me":  {`{"type":"refused","code":"new","text":"\u001b[2Jupgrade me"}`},
 	} {
-		fake := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			conn, err := websocket.Accept(w, r, nil)
-			if !assert.NoError(t, err) {
-				return
-			}
-			defer func() { _ = conn.CloseNow() }()
-			for _, line := range script {
-				assert.NoError(t, conn.Write(r.Context(), websocket.MessageText, []byte(line)))
-			}
-			for m := (signal.Message{}); err == nil && m.Type != signal.Leave; {
-				var data []byte
-				_, data, err = conn.Read(r.Context())
-				m, _ = signal.Decode(data)
-			}
-		}))
+		fake := scriptedServer(t, script...)
 		err := arrive(t, config(fake.URL, 2)).failure()
 		fake.Close()
 		require.ErrorIs(t, err, lobby.ErrProtocol)

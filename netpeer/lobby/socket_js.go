@@ -45,7 +45,7 @@ func dial(ctx context.Context, url string) (*socket, error) {
 	case <-opened: // if it has also ended, there may be a refusal to read
 		return s, nil
 	default: // a browser hides the cause from the page
-		return nil, errors.New("it is not running, the network is down, or it does not accept pages from this site")
+		return nil, errors.New("it is down, or does not accept pages from this site")
 	}
 }
 

@@ -5,6 +5,7 @@ package lobby
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/coder/websocket"
@@ -17,8 +18,10 @@ import (
 type socket struct{ conn *websocket.Conn }
 
 func dial(ctx context.Context, url string) (*socket, error) {
-	conn, _, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // Dial closes it
-	if err != nil {
+	conn, response, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // Dial closes it
+	if err != nil && response != nil {
+		return nil, fmt.Errorf("something else answers there, with HTTP status %d", response.StatusCode)
+	} else if err != nil {
 		return nil, rootCause(err)
 	}
 	conn.SetReadLimit(signal.MaxMessage)
