@@ -18,7 +18,7 @@ var (
 	connectionRate = rate{4 << 20, 1 << 20}
 )
 
-// leastCost is what the smallest message counts for against connectionRate.
+// leastCost is what the smallest message counts for against connectionRate and maxQueued.
 const leastCost = 256
 
 // An allowance is what is left of a rate. The zero value is whole.

@@ -28,6 +28,9 @@ type parcel struct {
 	view *signal.View
 }
 
+// cost is what it counts for in a queue. Even the smallest takes memory to keep.
+func (p *parcel) cost() int { return max(len(p.data), leastCost) }
+
 func (p *parcel) encode() []byte {
 	if p.view != nil {
 		return signal.Message{Type: signal.Update, View: p.view}.Encode()
@@ -98,8 +101,8 @@ func (c *client) send(m signal.Message) {
 func (c *client) pass(data []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.queued+len(data) <= maxQueuedSignals {
-		c.enqueue(&parcel{data: data})
+	if p := (&parcel{data: data}); c.queued+p.cost() <= maxQueuedSignals {
+		c.enqueue(p)
 	}
 }
 
@@ -122,11 +125,11 @@ func (c *client) show(v *signal.View) {
 func (c *client) enqueue(p *parcel) {
 	switch {
 	case c.dismissed:
-	case c.queued+len(p.data) > maxQueued:
+	case c.queued+p.cost() > maxQueued:
 		c.abort()
 	default:
 		c.queue = append(c.queue, p)
-		c.queued += len(p.data)
+		c.queued += p.cost()
 		c.wakeWriter()
 	}
 }
@@ -170,7 +173,7 @@ func (c *client) next() (p *parcel, dismissed bool) {
 		return nil, c.dismissed
 	}
 	p, c.queue = c.queue[0], c.queue[1:]
-	c.queued -= len(p.data)
+	c.queued -= p.cost()
 	if p == c.unsent {
 		c.unsent = nil
 	}

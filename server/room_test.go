@@ -81,6 +81,7 @@ func TestABadFirstMessage(t *testing.T) {
 		{`{"version":1,"type":"hello","room":"den","players":1000000000}`, signal.BadMessage, "2 to 16"},
 		{`{"version":1,"type":"hello","room":"den","players":2,"name":"\u001b"}`, signal.BadName, "the player's name"},
 		{`{"version":1,"type":"hello","room":"den","players":2,"terms":"\u001b"}`, signal.BadMessage, "terms"},
+		{`{"version":1,"type":"hello","room":"den","players":2,"token":"` + strings.Repeat("x", 65) + `"}`, signal.BadMessage, "the token is 65 bytes"},
 		{`{"version":1,"type":"hello","room":"den","players":2,"resume":1}`, signal.RoomClosed, "is over"},
 		{`{"version":1,"type":"hello","room":"den","players":2,"stand_in":true}`, signal.RoomClosed, "nobody is playing"},
 	} {

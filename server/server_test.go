@@ -66,6 +66,16 @@ func TestAClientThatFallsBehindIsCutOffWithoutBlockingTheSender(t *testing.T) {
 	requireHangUp(t, theirs)
 }
 
+func TestSmallMessagesFillAQueueToo(t *testing.T) {
+	ours, _ := net.Pipe()
+	c := newClient(nil, ours, New(Config{}).config)
+	for range 2049 {
+		require.False(t, c.dismissed)
+		c.send(signal.Message{Type: signal.Pong})
+	}
+	assert.True(t, c.dismissed)
+}
+
 func TestASlowClientGetsItsFirstPlaceAndTheNewestView(t *testing.T) {
 	ours, _ := net.Pipe()
 	c := newClient(nil, ours, New(Config{}).config)

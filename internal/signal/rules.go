@@ -52,6 +52,8 @@ func (r Request) CheckSettings() error {
 		return fmt.Errorf("a room has %d to %d players, not %d", minPlayers, MaxPlayers, r.Players)
 	case r.Watch && r.StandIn:
 		return errors.New("a stand-in takes a seat, so it cannot also watch")
+	case len(r.Token) > MaxToken:
+		return fmt.Errorf("the token is %d bytes long, and the limit is %d", len(r.Token), MaxToken)
 	}
 	return checkTerms(r.Terms)
 }
