@@ -18,7 +18,7 @@ func errNobodyThere(room string) *refusal {
 func (r *room) knock(l line, request signal.Request) (*member, error) {
 	m := &member{
 		Request: request, id: r.rooms.newID(), token: rand.Text(), room: r, line: l,
-		seat: signal.Spectator, pairs: map[*member]*pair{}, shown: &signal.View{},
+		seat: signal.Spectator, pairs: map[*member]*pair{}, shown: &signal.View{}, heard: r.now,
 	}
 	if m.Watch {
 		if !r.makeRoomToWatch(m) {

@@ -90,6 +90,17 @@ func TestBothProcessesAreKilledAndStartedAgain(t *testing.T) {
 	}
 }
 
+func TestOneWhoAsksAloneIsAnsweredThoughEveryPlayerIsFrozen(t *testing.T) {
+	rehearse(t, 2, func(c *cast) {
+		for _, p := range c.found() {
+			p.frozen = true
+		}
+		alone := c.join()
+		c.wait(4 * time.Second)
+		assert.Equal(c, []int{1}, alone.counts)
+	})
+}
+
 func TestPlayersWhoAllLoseTheServerKeepTheirRoom(t *testing.T) {
 	rehearse(t, 2, func(c *cast) {
 		p := c.found()

@@ -63,6 +63,24 @@ func TestALatecomerIsNotFailedByAPlayerWhoGoes(t *testing.T) {
 	}
 }
 
+func TestALatecomerThatFreezesOnItsWayInHoldsUpNobodyForLong(t *testing.T) {
+	for name, stage := range map[string]trait{"while it links": slow, "before it confirms": confirms} {
+		t.Run(name, func(t *testing.T) {
+			rehearse(t, 3, func(c *cast) {
+				c.join()
+				c.join(standsIn)
+				c.join(standsIn)
+				c.join(stage).frozen = true
+				next := c.join()
+				c.wait(12 * time.Second)
+				next.isWaiting()
+				c.wait(time.Second)
+				assert.True(c, next.view.Entered())
+			})
+		})
+	}
+}
+
 func TestAPlayerThatResumesKeepsItsLinksAndMeetsThoseItMissed(t *testing.T) {
 	rehearse(t, 3, func(c *cast) {
 		p := c.found()

@@ -44,6 +44,7 @@ type member struct {
 
 	since     time.Time // when it began to wait for the players' word, or for the rest of its links
 	probed    time.Time // when it was sent a ping that it has not answered
+	heard     time.Time // when it last answered one, or said hello
 	lost      time.Time // when it went away
 	resumable bool      // it is away, but may still have its links
 	called    time.Time // when a stand-in was called for
@@ -74,6 +75,9 @@ func (m *member) isPlaying() bool { return m.isPresent() && !m.Watch }
 // isSource reports whether a latecomer could get the state of the match from m.
 func (m *member) isSource() bool { return m.isPlaying() && !m.novice }
 
+// isAwaited reports whether m is on its way in, so that others may be waiting for it.
+func (m *member) isAwaited() bool { return m.isLinking() || m.isPlaying() && m.novice }
+
 // mayPlay reports whether m is playing, or may be so without our hearing of it.
 func (m *member) mayPlay() bool { return m.isPlaying() || m.resumable && !m.Watch }
 
@@ -87,6 +91,7 @@ func (m *member) probe() {
 	if m.line != nil && !m.isProbed() {
 		m.probed = m.room.now
 		m.line.send(signal.Message{Type: signal.Ping})
+		m.room.changed = true // so that expire sets the alarm
 	}
 }
 

@@ -60,7 +60,7 @@ func (m *member) unpair(which func(*pair) bool) {
 func (m *member) report(said signal.Message) (news bool) {
 	switch said.Type {
 	case signal.Pong:
-		news, m.probed = m.isProbed(), time.Time{}
+		news, m.probed, m.heard = m.isProbed(), time.Time{}, m.room.now
 		for other, p := range m.pairs {
 			p.failed = p.failed || p.reporter == other
 		}

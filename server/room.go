@@ -118,14 +118,20 @@ func (r *room) note(message string, details ...slog.Attr) {
 	})
 }
 
-// expire drops those who owe an answer, and frees the places that have been held long enough.
+// expire drops those who owe an answer, frees the places that have been held long
+// enough, and asks after those who are slow to come in.
 func (r *room) expire() {
 	for m := range r.each(everyone) {
-		if m.isProbed() && r.elapsed(m.probed, r.rooms.probeTime) {
-			m.line.drop()
-			r.lose(m, true)
-		} else if m.line == nil && r.elapsed(m.lost, r.rooms.config.Grace) {
+		switch {
+		case m.isProbed():
+			if r.elapsed(m.probed, r.rooms.probeTime) {
+				m.line.drop()
+				r.lose(m, true)
+			}
+		case m.line == nil && r.elapsed(m.lost, r.rooms.config.Grace):
 			r.remove(m)
+		case m.isAwaited() && r.elapsed(m.heard, r.rooms.config.Timeout):
+			m.probe()
 		}
 	}
 }
