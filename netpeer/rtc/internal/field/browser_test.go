@@ -17,7 +17,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/internal/browser"
-	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/netpeer/rtc"
 )
 
@@ -70,31 +69,35 @@ func browserProbe(t testing.TB, n *network, offers bool) *probe {
 	}}
 }
 
-func TestTheBrowserBackEnd(t *testing.T) {
-	args := []string{"-test.run=TestInTab", "-test.v"}
+// Its parts take turns, because a tab behind another is throttled.
+func TestBrowsers(t *testing.T) {
+	t.Parallel()
+	t.Run("in a tab", testInTab)
+	t.Run("native offers", func(t *testing.T) { testAgainstNative(t, true) })
+	t.Run("browser offers", func(t *testing.T) { testAgainstNative(t, false) })
+}
+
+func testInTab(t *testing.T) {
+	args := []string{"-test.run=TestInTab", "-test.v", "-test.parallel=8"}
 	var output string
 	if *firefox {
 		output = load(t, args...).Wait()
 	} else {
 		output = browser.RunTests(t, ".", args...)
 	}
-	t.Log(output)
 	assert.Contains(t, output, "--- PASS: TestInTabConformance/Failure/BToA")
 }
 
-func TestABrowserAndANativePeer(t *testing.T) {
-	for name, offers := range roles {
-		t.Run(name, func(t *testing.T) {
-			n := newNetwork(t, namespaceAddress, 10*time.Millisecond)
-			p := browserProbe(t, n, offers)
-			cost := p.cost(n, 120)
-			t.Logf("%.2f packets a datagram", cost)
-			assert.LessOrEqual(t, cost, 2.0)
+func testAgainstNative(t *testing.T, offers bool) {
+	n := newNetwork(t, namespaceAddress, 10*time.Millisecond)
+	p := browserProbe(t, n, offers)
+	assert.LessOrEqual(t, p.cost(n, 120), 2.0)
+	p.send(1, 16<<10, 2)
+	p.awaitEchoes()
+	p.surviveBreak(n)
+	p.hangUp()
+}
 
-			p.send(1, netpeer.MaxMessage, 16<<10, 2)
-			p.awaitEchoes()
-			t.Log("the restart took", p.surviveBreak(n))
-			p.hangUp()
-		})
-	}
+func BenchmarkBrowser(b *testing.B) {
+	measure(b, namespaceAddress, func(b *testing.B, n *network) *probe { return browserProbe(b, n, true) })
 }

@@ -27,10 +27,10 @@ type network struct {
 	address netip.Addr
 	delay   time.Duration // each way
 
-	loss    [2]atomic.Int32 // percent, by direction
+	loss    atomic.Int32    // percent, each way
 	packets atomic.Int64    // carried, both ways
 	ports   atomic.Int32    // how many it has opened
-	dead    atomic.Int32    // the first so many carry nothing
+	dead    [2]atomic.Int32 // by direction: the first so many carry nothing
 	signals atomic.Int64    // bytes, both ways
 
 	mutex  sync.Mutex
@@ -48,13 +48,11 @@ var seeds atomic.Uint64
 
 func (n *network) config() rtc.Config { return rtc.Config{Bind: []netip.Addr{n.address}} }
 
-func (n *network) setLoss(percent int32) {
-	n.loss[toNear].Store(percent)
-	n.loss[toFar].Store(percent)
-}
-
 // breakPaths kills for good every path that exists. One that is made later works.
-func (n *network) breakPaths() { n.dead.Store(n.ports.Load()) }
+func (n *network) breakPaths() {
+	n.dead[toNear].Store(n.ports.Load())
+	n.dead[toFar].Store(n.ports.Load())
+}
 
 var candidateLine = regexp.MustCompile(`a=(candidate|end-of-candidates).*\n`)
 
@@ -109,7 +107,7 @@ func (n *network) forward(near netip.AddrPort) (port int) {
 			if from != near {
 				direction, to, far = toNear, near, from
 			}
-			if number > n.dead.Load() && !n.loses(direction) {
+			if number > n.dead[direction].Load() && !n.loses() {
 				n.packets.Add(1)
 				underway <- packet{append([]byte(nil), buffer[:size]...), to, time.Now().Add(n.delay)}
 			}
@@ -124,8 +122,8 @@ func (n *network) forward(near netip.AddrPort) (port int) {
 	return socket.LocalAddr().(*net.UDPAddr).Port
 }
 
-func (n *network) loses(direction int) bool {
+func (n *network) loses() bool {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
-	return n.random.Int32N(100) < n.loss[direction].Load()
+	return n.random.Int32N(100) < n.loss.Load()
 }

@@ -31,16 +31,9 @@ type probe struct {
 // An arrival is of one of the far end's datagrams.
 type arrival struct{ made, came time.Time }
 
-var roles = map[string]bool{"near offers": true, "far offers": false}
-
-// nativeProbe connects to a native peer.
-func nativeProbe(t testing.TB, n *network, offers bool, near, far rtc.Signaller) *probe {
-	var link, other *rtc.Link
-	if offers {
-		link, other = connect(t, n.config(), near, far)
-	} else {
-		other, link = connect(t, n.config(), far, near)
-	}
+// nativeProbe offers to a native peer.
+func nativeProbe(t testing.TB, n *network, near, far rtc.Signaller) *probe {
+	link, other := connect(t, n.config(), near, far)
 	ended := make(chan error, 1)
 	go func() { ended <- echo(other) }()
 	return &probe{t: t, link: link, hangUp: func() {

@@ -43,7 +43,8 @@ func pair(t *testing.T) (a, b *rtc.Link) {
 	return connect(t, rtc.Config{}, toB, toA)
 }
 
-// channelsFromNow returns a function that calls f on each channel made since.
+// channelsFromNow returns a function that calls f on each channel made between
+// this call and the next.
 func channelsFromNow() func(f func(js.Value)) {
 	channels := eval("[]")
 	spy.Set("channels", channels)
@@ -58,6 +59,8 @@ func TestInTabConformance(t *testing.T) {
 	linktest.Run(t, func(t *testing.T) linktest.Pair {
 		each := channelsFromNow()
 		a, b := pair(t)
+		channelsFromNow()
+		t.Parallel()
 		return linktest.Pair{A: a, B: b, Break: func() { each(func(c js.Value) { c.Call("close") }) }}
 	})
 }
