@@ -121,7 +121,7 @@ func buildTests(pkg string) ([]byte, error) {
 	}
 	defer os.RemoveAll(dir) //nolint:errcheck // it is temporary
 	file := filepath.Join(dir, "test.wasm")
-	build := exec.Command("go", "test", "-c", "-vet=off", "-o", file, pkg)
+	build := exec.Command("go", "test", "-c", "-trimpath", "-vet=off", "-o", file, pkg)
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if out, err := build.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("building the tests of %s: %w\n%s", pkg, err, out)

@@ -75,6 +75,7 @@ func TestBrowsers(t *testing.T) {
 	t.Run("in a tab", testInTab)
 	t.Run("native offers", func(t *testing.T) { testAgainstNative(t, true) })
 	t.Run("browser offers", func(t *testing.T) { testAgainstNative(t, false) })
+	t.Run("outage", testBrowserDrops)
 }
 
 func testInTab(t *testing.T) {
@@ -95,6 +96,24 @@ func testAgainstNative(t *testing.T, offers bool) {
 	p.send(1, 16<<10, 2)
 	p.awaitEchoes()
 	p.surviveBreak(n)
+	p.hangUp()
+}
+
+func testBrowserDrops(t *testing.T) {
+	n := newNetwork(t, namespaceAddress, 10*time.Millisecond)
+	p := browserProbe(t, n, true)
+	p.fresh()
+	dropped := func() uint32 { return p.arrivals[len(p.arrivals)-1].dropped }
+
+	// How long a browser goes on sending into the void depends on the round trips it has seen.
+	for outage, before := 2*time.Second, dropped(); dropped() < before+10; outage *= 2 {
+		require.Less(t, outage, 10*time.Second, "the browser queued all that it could not send")
+		before = dropped()
+		n.loss.Store(100)
+		p.run(outage)
+		n.loss.Store(0)
+		p.fresh()
+	}
 	p.hangUp()
 }
 

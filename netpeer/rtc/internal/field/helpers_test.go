@@ -3,6 +3,7 @@ package field
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"sync"
 	"testing"
 	"time"
@@ -67,10 +68,13 @@ func connect(t testing.TB, c rtc.Config, toB, toA rtc.Signaller) (offerer, answe
 	return offerer, answerer
 }
 
-// stamp returns a datagram of a session's size that says when it was made. Both ends
-// of a link are on one machine, so they share the clock.
-func stamp() []byte {
-	return append(binary.LittleEndian.AppendUint64(nil, uint64(time.Now().UnixNano())), make([]byte, 22)...)
+// stamp returns a datagram of a session's size that says when it was made, and how many
+// its link had dropped by then. Both ends are on one machine, so they share the clock.
+func stamp(dropped uint32) []byte {
+	data := make([]byte, 30)
+	binary.LittleEndian.PutUint64(data, uint64(time.Now().UnixNano()))
+	binary.LittleEndian.PutUint32(data[8:], dropped)
+	return data
 }
 
 // echo plays the far end until the link ends, and returns why it did. Each tick it sends
@@ -78,7 +82,7 @@ func stamp() []byte {
 func echo(link netpeer.Link) error {
 	ticks := time.NewTicker(tick)
 	defer ticks.Stop()
-	for {
+	for dropped := uint32(0); ; {
 		for event, ok := link.Receive(); ok; event, ok = link.Receive() {
 			switch event.Kind {
 			case netpeer.Closed:
@@ -87,7 +91,9 @@ func echo(link netpeer.Link) error {
 				_ = link.SendMessage(event.Data) // the near end notices if it is missing
 			}
 		}
-		_ = link.SendDatagram(stamp())
+		if errors.Is(link.SendDatagram(stamp(dropped)), netpeer.ErrBacklog) {
+			dropped++
+		}
 		link.Flush()
 		<-ticks.C
 	}

@@ -69,7 +69,7 @@ func measureLoss(b *testing.B, n *network, p *probe) {
 	}
 	p.fresh()
 	var gaps []time.Duration
-	last := arrival{began, began}
+	last := arrival{made: began, came: began}
 	for _, a := range p.arrivals {
 		if a.made.After(last.made) { // one that was overtaken is no news
 			gaps, last = append(gaps, a.came.Sub(last.came)), a

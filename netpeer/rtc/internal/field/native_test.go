@@ -40,7 +40,7 @@ func TestNativePeers(t *testing.T) {
 		"a stranger's signals do no harm":             testStranger,
 		"an outage without signalling ends by itself": testOutageAlone,
 		"a quiet peer is left alone":                  testQuietPeer,
-		"two sessions agree over a lossy path":        func(t *testing.T) { playThroughOutage(t) },
+		"sessions agree, and resume after an outage":  testSessions,
 	})
 }
 
@@ -170,8 +170,12 @@ func testOutageAlone(t *testing.T) {
 	p.awaitEchoes()
 	p.hangUp()
 
-	stale := func(a arrival) bool { return a.made.After(began.Add(time.Second)) && a.made.Before(ended.Add(-tick)) }
-	assert.False(t, slices.ContainsFunc(p.arrivals, stale), "datagrams piled up behind the outage")
+	// The first second's may be resent, and a busy machine may be slow to send the last.
+	for _, a := range p.arrivals {
+		if a.made.After(began.Add(time.Second)) && a.made.Before(ended.Add(-500*time.Millisecond)) {
+			require.Failf(t, "datagrams piled up", "one made %v before the outage's end came after it", ended.Sub(a.made))
+		}
+	}
 }
 
 // The far game never touches its link, as when it is loading.

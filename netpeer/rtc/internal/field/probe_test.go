@@ -29,7 +29,10 @@ type probe struct {
 }
 
 // An arrival is of one of the far end's datagrams.
-type arrival struct{ made, came time.Time }
+type arrival struct {
+	made, came time.Time
+	dropped    uint32 // by the far link, so far
+}
 
 // nativeProbe offers to a native peer.
 func nativeProbe(t testing.TB, n *network, near, far rtc.Signaller) *probe {
@@ -65,7 +68,7 @@ func (p *probe) until(what string, done func() bool) {
 			if p.nextTick = p.nextTick.Add(tick); p.nextTick.Before(now) {
 				p.nextTick = now.Add(tick)
 			}
-			if p.link.SendDatagram(stamp()) == nil {
+			if p.link.SendDatagram(stamp(0)) == nil {
 				p.sent++
 			}
 			p.link.Flush()
@@ -76,7 +79,8 @@ func (p *probe) until(what string, done func() bool) {
 func (p *probe) note(event netpeer.Event) {
 	require.NoError(p.t, event.Err)
 	if event.Kind == netpeer.Datagram {
-		p.arrivals = append(p.arrivals, arrival{time.Unix(0, int64(binary.LittleEndian.Uint64(event.Data))), time.Now()})
+		made := time.Unix(0, int64(binary.LittleEndian.Uint64(event.Data)))
+		p.arrivals = append(p.arrivals, arrival{made, time.Now(), binary.LittleEndian.Uint32(event.Data[8:])})
 		return
 	}
 	require.NotEmpty(p.t, p.awaited, "a message came twice")

@@ -16,8 +16,9 @@ import (
 )
 
 // playThroughOutage plays a match at a round trip of 100 ms and 10% loss, with an outage
-// of 2 s in which signals still pass. It returns how long after that both peers had stepped.
-func playThroughOutage(t testing.TB) (resumed time.Duration) {
+// of 2 s in which signals still pass. It returns how long after that both peers had stepped,
+// by the clock and in the game's ticks.
+func playThroughOutage(t testing.TB) (resumed time.Duration, waited int) {
 	const lastFrame, cutAt, outage = 180, 60, 2 * time.Second
 	n := newNetwork(t, loopback, 50*time.Millisecond)
 	near, far := n.pipes()
@@ -32,7 +33,7 @@ func playThroughOutage(t testing.TB) (resumed time.Duration) {
 	}
 
 	var mended time.Time
-	var stepped [2]bool
+	var stalled, stepped [2]bool
 	ticks := time.NewTicker(tick)
 	defer ticks.Stop()
 	for count := 0; !peers[0].Done() || !peers[1].Done(); count++ {
@@ -43,9 +44,16 @@ func playThroughOutage(t testing.TB) (resumed time.Duration) {
 			mended = time.Now().Add(outage)
 			time.AfterFunc(outage, func() { n.loss.Store(10) })
 		}
+		over := !mended.IsZero() && time.Now().After(mended)
+		if over && stepped != [2]bool{true, true} {
+			waited++
+		}
 		for seat, peer := range peers {
 			tally.Inputs.Set(peer.Input(seat), tally.Input{Buttons: uint16(count / (7 + seat))})
-			if took := peer.Tick(); took && !stepped[seat] && !mended.IsZero() && time.Now().After(mended) {
+			switch took := peer.Tick(); {
+			case !mended.IsZero() && !over:
+				stalled[seat] = !took
+			case took && over && !stepped[seat]:
 				stepped[seat], resumed = true, time.Since(mended)
 			}
 		}
@@ -59,15 +67,23 @@ func playThroughOutage(t testing.TB) (resumed time.Duration) {
 		assert.Equal(t, want, hash)
 		assert.Positive(t, peer.Stats().Rollbacks)
 	}
+	assert.Equal(t, [2]bool{true, true}, stalled, "the outage did not stop the match")
 	assert.Equal(t, [2]bool{true, true}, stepped)
-	return resumed
+	return resumed, waited
+}
+
+// testSessions counts ticks, because a machine that stalls skips them.
+func testSessions(t *testing.T) {
+	_, waited := playThroughOutage(t)
+	assert.LessOrEqual(t, waited, int(300*time.Millisecond/tick))
 }
 
 // BenchmarkOutage plays a match an iteration. The worst should resume within 300 ms.
 func BenchmarkOutage(b *testing.B) {
 	var resumed []time.Duration
 	for b.Loop() {
-		resumed = append(resumed, playThroughOutage(b))
+		took, _ := playThroughOutage(b)
+		resumed = append(resumed, took)
 	}
 	report(b, "resume", resumed)
 }
