@@ -42,10 +42,11 @@ func Compile(ctx context.Context, source, tags string) (*Program, error) {
 		return nil, fmt.Errorf("the game does not build for browsers: %w%s", err, advice)
 	}
 
-	p := new(Program)
-	if p.Wasm, err = os.ReadFile(file); err != nil {
+	built, err := os.ReadFile(file)
+	if err != nil {
 		return nil, err
 	}
+	p := &Program{Wasm: joinSegments(built)}
 	root, err := Go(ctx, source, nil, "env", "GOROOT")
 	if err != nil {
 		return nil, err
@@ -66,7 +67,7 @@ func gzipped(data []byte, file string) []byte {
 		}
 	}
 	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
+	w, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid
 	w.Comment = digest
 	_, _ = w.Write(data) // a buffer takes all
 	_ = w.Close()
