@@ -18,7 +18,7 @@ type Config struct {
 	Game *sim.Game
 
 	// Room needs a Server and a Room. Players is 2 unless set, or as near as the game allows.
-	// Join sets Game, Open and Terms.
+	// Join sets Game, Terms, Open and Confirms.
 	Room lobby.Config
 
 	// World may give a setup and assets. The room gives the players and the seed.
@@ -70,7 +70,8 @@ func (c Config) room() lobby.Config {
 		least, most := c.Game.Players()
 		room.Players = min(max(2, least), most)
 	}
-	room.Game, room.Open, room.Terms = RoomGame(c.Game), true, termsOf(c.Session)
+	room.Game, room.Terms = RoomGame(c.Game), termsOf(c.Session)
+	room.Open, room.Confirms = true, true
 	return room
 }
 

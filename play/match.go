@@ -128,6 +128,9 @@ func (m *Match) Update(now time.Time, steer func(*input.Seat)) {
 		m.decided = !m.Session.Tick()
 		m.gauge.note(m.Session.Stats(), m.World.TickRate())
 	}
+	if m.Session.Playing() {
+		m.Room.Confirm()
+	}
 	for event := range m.Session.Events() {
 		if event.Kind == session.LinkEnded {
 			m.discard(event.Link)
