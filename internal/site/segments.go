@@ -22,7 +22,8 @@ const maxGap = 1 << 16
 // compress far worse than the zeros did. A module of any other form is returned as it is.
 func joinSegments(module []byte) []byte {
 	for r := (reader{module: module, at: headerBytes}); r.at < len(module) && !r.failed; {
-		start, section := r.at, r.number()
+		start := r.at
+		section := r.number()
 		body := r.take(r.number())
 		if section == dataCountSection { // code may then name a segment
 			break

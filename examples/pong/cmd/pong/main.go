@@ -3,6 +3,7 @@ package main
 
 import (
 	"github.com/retick/retick/examples/pong"
+	_ "github.com/retick/retick/examples/pong/look" // for demo
 	"github.com/retick/retick/harness"
 )
 

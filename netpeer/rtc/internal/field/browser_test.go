@@ -69,7 +69,6 @@ func browserProbe(t testing.TB, n *network, offers bool) *probe {
 	}}
 }
 
-// Its parts take turns, because a tab behind another is throttled.
 func TestBrowsers(t *testing.T) {
 	t.Parallel()
 	t.Run("in a tab", testInTab)

@@ -1,0 +1,149 @@
+//go:build !js
+
+package web_test
+
+import (
+	"fmt"
+	"testing"
+
+	windows "github.com/chromedp/cdproto/browser"
+	lifecycle "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+
+	"github.com/retick/retick/internal/browser"
+)
+
+const frames = 600
+
+// A player is a tab or a native peer.
+type player interface{ result() result }
+
+type kind bool
+
+const (
+	tab    kind = true
+	native kind = false
+)
+
+// playOut seats bots in order, and has them agree. In each pair the lower seat offers.
+func playOut(t *testing.T, r room, game string, kinds ...kind) {
+	var players []player
+	for seat, kind := range kinds {
+		last := seat == len(kinds)-1
+		if kind == native {
+			p := r.peer(fmt.Sprintf("--bot --game %s --players %d --frames %d", game, len(kinds), frames))
+			if players = append(players, p); !last {
+				p.await(&p.stderr, fmt.Sprintf("has %d of", seat+1))
+			}
+			continue
+		}
+		p := r.tab(fmt.Sprintf("bot=1&game=%s&players=%d&frames=%d&rtt=60&loss=3", game, len(kinds), frames))
+		if players = append(players, p); !last {
+			p.awaitText("#detail", fmt.Sprint(seat+1, " of"))
+		}
+	}
+
+	hash := players[0].result().Hash
+	for seat, p := range players {
+		got := p.result()
+		assert.Positive(t, got.Rollbacks)
+		assert.Equal(t, result{OK: true, Hash: hash, Seat: seat, Frame: frames, PlayersAtEnd: len(kinds), Rollbacks: got.Rollbacks}, got)
+		if p, ok := p.(*page); ok {
+			p.awaitText("#detail", fmt.Sprintf("%d players agree on %s after %d frames", len(kinds), hash, frames))
+			log := p.save("match.leave().then(() => match.log())")
+			assert.Equal(t, hash, r.retick.start(t, "replay", log).result().Results[0].Hash)
+		}
+	}
+}
+
+func aBrowserOffersToANativePeer(t *testing.T, r room) { playOut(t, r, "arena", tab, native) }
+func aNativePeerOffersToABrowser(t *testing.T, r room) { playOut(t, r, "kickabout", native, tab) }
+func twoBrowsersPlay(t *testing.T, r room)             { playOut(t, r, "arena", tab, tab) }
+
+func twoBrowsersAndTwoNativePeersPlay(t *testing.T, r room) {
+	playOut(t, r, "kickabout", tab, native, tab, native)
+}
+
+// Nothing drives Firefox, so the native peer is the judge. It compares the hash of every frame.
+func firefoxPlays(t *testing.T, r room) {
+	if !*firefox {
+		t.Skip("it runs with -firefox")
+	}
+	for _, first := range []kind{tab, native} {
+		r.name += "!"
+		peer := func() *process { return r.peer("--bot --game kickabout --frames 600") }
+		var p *process
+		if first == native {
+			p = peer()
+			p.await(&p.stderr, "has 1 of")
+		}
+		browser.OpenFirefox(t, r.address("bot=1&game=kickabout&players=2&frames=600&rtt=60"))
+		if first == tab {
+			watcher := r.peer("--watch --game kickabout")
+			watcher.await(&watcher.stderr, "has 1 of")
+			p = peer()
+		}
+		got := p.result()
+		t.Logf("%+v", got)
+		assert.Positive(t, got.Rollbacks)
+		assert.Equal(t, result{OK: true, Hash: got.Hash, Seat: got.Seat, Frame: frames, PlayersAtEnd: 2, Rollbacks: got.Rollbacks}, got)
+		assert.Equal(t, first == tab, got.Seat == 1)
+	}
+}
+
+// duel starts an endless match of a tab, in seat 0, against a native peer.
+func duel(r room, query, flags string) (*page, *process) {
+	p := r.tab("players=2&" + query)
+	p.awaitText("#detail", "1 of 2")
+	peer := r.peer(flags)
+	p.awaitPlay(2, 1)
+	return p, peer
+}
+
+func aHiddenTabKeepsUp(t *testing.T, r room) {
+	p, peer := duel(r, "bot=1&frames=600&rtt=60", "--bot")
+	window := call(p, windows.GetWindowForTarget, windows.GetWindowForTargetParams{}).WindowID
+	call(p, windows.SetWindowBounds, windows.SetWindowBoundsParams{WindowID: window, Bounds: &windows.Bounds{WindowState: "minimized"}})
+	p.await("document.hidden")
+	p.run(`globalThis.wakings = 0;
+		setInterval(() => wakings++, 16);
+		requestAnimationFrame(function draw() { wakings++; requestAnimationFrame(draw) })`)
+	hiddenAt := p.status().AgreedFrame
+
+	got := peer.result()
+	assert.Equal(t, result{OK: true, Hash: p.result().Hash, Seat: 1, Frame: frames, PlayersAtEnd: 2, Rollbacks: got.Rollbacks}, got)
+	assert.Less(t, hiddenAt, frames/2)
+	// So the page was throttled, and the match was not.
+	assert.Less(t, p.number("wakings"), float64(frames-hiddenAt)/10)
+}
+
+func aReloadedTabGetsItsSeatBack(t *testing.T, r room) {
+	p := r.tab("bot=1&players=3")
+	p.awaitText("#detail", "1 of 3")
+	peer := r.peer("--bot --players 3")
+	p.awaitText("#detail", "2 of 3")
+	r.peer("--bot --players 3")
+	p.awaitPlay(3, 30)
+	before := p.status()
+
+	p.Do(chromedp.Reload())
+	p.awaitPlay(3, 30)
+	after := p.status()
+	assert.Equal(t, before.Seats, after.Seats)
+	assert.Equal(t, 0, after.Seat)
+	assert.Greater(t, after.AgreedFrame, before.AgreedFrame)
+	assert.Regexp(t, `(?s)seat 0 left.*seat 0 joined`, peer.stderr.String())
+	assert.NotContains(t, peer.stderr.String(), "timed out")
+	assert.Empty(t, p.Problems())
+}
+
+// As when a phone's screen is locked.
+func aFrozenTabRejoins(t *testing.T, r room) {
+	p, peer := duel(r, "bot=1", "--bot")
+	call(p, lifecycle.SetWebLifecycleState, lifecycle.SetWebLifecycleStateParams{State: "frozen"})
+	peer.await(&peer.stderr, "seat 0 left")
+	call(p, lifecycle.SetWebLifecycleState, lifecycle.SetWebLifecycleStateParams{State: "active"})
+	peer.await(&peer.stderr, "seat 0 joined")
+	p.awaitPlay(2, 30)
+}
