@@ -117,8 +117,8 @@ func aReplaySeeks(t *testing.T, r room) {
 	open("doc.go")
 	p.awaitText("#news", "not a retick log")
 
-	open("../testdata/logs/arena.rtlog")
-	p.await("seek.valueAsNumber > 10")
+	open("../testdata/logs/arena-four.rtlog")
+	p.await("deck.checkVisibility() && seek.valueAsNumber > 10")
 	p.click("#pause")
 	last := p.number("+seek.max")
 	p.click("#seek")

@@ -23,7 +23,8 @@ func TestTheDemo(t *testing.T) {
 	server := retick.start(t, "demo", "--listen", "127.0.0.1:0").result().Listen
 
 	for _, test := range []func(*testing.T, room){
-		aBrowserOffersToANativePeer, aNativePeerOffersToABrowser, twoBrowsersPlay, twoBrowsersAndTwoNativePeersPlay, firefoxPlays,
+		aBrowserOffersToANativePeer, aNativePeerOffersToABrowser, twoBrowsersPlay, twoBrowsersAndTwoNativePeersPlay,
+		firefoxOffers, firefoxAnswers,
 		aHiddenTabKeepsUp, aReloadedTabGetsItsSeatBack, aFrozenTabRejoins,
 		keysAGamepadAndTouchesMoveThePlayer, guestsReplaceBotsAndWatch, theSlidersWorsenTheLink, aPlantedDesyncIsDiagnosed, aReplaySeeks,
 		theAPISendsCommandsAndNamesMistakes, anExportIsSmallAndCanBeServed, aGameOfOnesOwnHasItsOwnPage,

@@ -65,31 +65,28 @@ func twoBrowsersAndTwoNativePeersPlay(t *testing.T, r room) {
 	playOut(t, r, "kickabout", tab, native, tab, native)
 }
 
-// Nothing drives Firefox, so the native peer is the judge. It compares the hash of every frame.
-func firefoxPlays(t *testing.T, r room) {
+func firefoxOffers(t *testing.T, r room)  { playFirefox(t, r, 1) }
+func firefoxAnswers(t *testing.T, r room) { playFirefox(t, r, 0) }
+
+// playFirefox has a native peer in a seat. Nothing drives Firefox, so that peer is the judge.
+func playFirefox(t *testing.T, r room, seat int) {
 	if !*firefox {
 		t.Skip("it runs with -firefox")
 	}
-	for _, first := range []kind{tab, native} {
-		r.name += "!"
-		peer := func() *process { return r.peer("--bot --game kickabout --frames 600") }
-		var p *process
-		if first == native {
-			p = peer()
-			p.await(&p.stderr, "has 1 of")
+	watcher := r.peer("--watch --game kickabout")
+	var peer *process
+	for i := range 2 {
+		watcher.await(&watcher.stderr, fmt.Sprint("has ", i, " of"))
+		if i == seat {
+			peer = r.peer("--bot --game kickabout --frames 600")
+		} else {
+			browser.OpenFirefox(t, r.address("bot=1&game=kickabout&players=2&frames=600&rtt=60"))
 		}
-		browser.OpenFirefox(t, r.address("bot=1&game=kickabout&players=2&frames=600&rtt=60"))
-		if first == tab {
-			watcher := r.peer("--watch --game kickabout")
-			watcher.await(&watcher.stderr, "has 1 of")
-			p = peer()
-		}
-		got := p.result()
-		t.Logf("%+v", got)
-		assert.Positive(t, got.Rollbacks)
-		assert.Equal(t, result{OK: true, Hash: got.Hash, Seat: got.Seat, Frame: frames, PlayersAtEnd: 2, Rollbacks: got.Rollbacks}, got)
-		assert.Equal(t, first == tab, got.Seat == 1)
 	}
+	got := peer.result()
+	t.Logf("%s after %d rollbacks", got.Hash, got.Rollbacks)
+	assert.Positive(t, got.Rollbacks)
+	assert.Equal(t, result{OK: true, Hash: got.Hash, Seat: seat, Frame: frames, PlayersAtEnd: 2, Rollbacks: got.Rollbacks}, got)
 }
 
 // duel starts an endless match of a tab, in seat 0, against a native peer.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/pion/ice/v4"
 	"github.com/pion/logging"
+	"github.com/pion/transport/v5/stdnet"
 	"github.com/pion/webrtc/v4"
 )
 
@@ -28,6 +29,8 @@ func (c Config) api() *webrtc.API {
 		s.SetIPFilter(func(ip net.IP) bool {
 			return slices.ContainsFunc(c.Bind, func(a netip.Addr) bool { return ip.Equal(a.AsSlice()) })
 		})
+	} else if system, err := stdnet.NewNet(); err == nil { // if not, pion fails in the same way and says so
+		s.SetNet(fencedNet{system})
 	}
 
 	// Take the best path that works now. By default a relayed one waits 2 s; the
