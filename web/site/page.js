@@ -20,7 +20,7 @@ async function moveOn(address) {
   location.assign(address);
 }
 
-const newRoom = () => moveOn(addressWith({ room: null, watch: null, replay: null }));
+const newRoom = () => moveOn(addressWith({ room: null, players: null, watch: null, replay: null }));
 
 /**
  * @param {string} headline

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/retick/retick/examples"
+	"github.com/retick/retick/screen"
+	"github.com/retick/retick/server"
+)
+
+const asCommand = "RETICK_TEST_AS_COMMAND"
+
+// TestMain lets the test binary stand in for the command, in a process of its own.
+func TestMain(m *testing.M) {
+	if os.Getenv(asCommand) != "" {
+		main()
+	}
+	os.Exit(m.Run())
+}
+
+func TestAWindowAgreesWithAnotherPeer(t *testing.T) {
+	if _, err := exec.LookPath("xvfb-run"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("there is no display to test on: install xvfb")
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	ctx, stop := context.WithTimeout(t.Context(), 2*time.Minute)
+	var others sync.WaitGroup
+	defer others.Wait()
+	defer stop()
+	others.Go(func() { assert.NoError(t, server.New(server.Config{}).Serve(ctx, listener)) })
+
+	args := []string{"--bot", "--bind", "127.0.0.1", "http://" + listener.Addr().String() + "/?room=den&game=kickabout&frames=180"}
+	options, err := parseOptions(args, examples.Games())
+	require.NoError(t, err)
+	other, ended := newClient(options.Config), make(chan struct{})
+	others.Go(func() {
+		defer close(ended)
+		other.run(ctx)
+	})
+
+	window := exec.CommandContext(ctx, "xvfb-run", append([]string{"--auto-servernum", os.Args[0]}, args...)...)
+	window.Env = append(os.Environ(), asCommand+"=1")
+	said, err := window.CombinedOutput()
+	require.NoError(t, err, "%s", said)
+	<-ended
+	require.NoError(t, other.err)
+	_, hash := other.match.Session.Final()
+	assert.Contains(t, string(said), fmt.Sprintf("finished at frame 180 with hash %016x", hash))
+}
+
+func TestAFlagWinsOverTheLink(t *testing.T) {
+	o, err := parseOptions([]string{"--players", "3", "https://example.org/play/?room=a+b&game=Kickabout&players=4&watch=1"}, examples.Games())
+	require.NoError(t, err)
+	assert.Equal(t, "kickabout", o.Game.Name())
+	assert.Equal(t, "https://example.org/play/", o.Room.Server)
+	assert.Equal(t, "a b", o.Room.Room)
+	assert.Equal(t, 3, o.Room.Players)
+	assert.True(t, o.Room.Watch)
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	for args, words := range map[string]string{
+		"--game chess":                 `no game "chess"`,
+		"--game pong --players 3":      "3",
+		"--bot --watch":                "give --bot or --watch",
+		"friday":                       "not an invitation",
+		"http://h/?room=r&players=all": `players="all"`,
+	} {
+		_, err := parseOptions(strings.Fields(args), examples.Games())
+		assert.ErrorContains(t, err, words)
+	}
+}
+
+func TestAPressBetweenTicksCountsOnce(t *testing.T) {
+	var h hands
+	h.hold(screen.Pad{Buttons: [4]bool{true}})
+	h.hold(screen.Pad{X: 1})
+	assert.Equal(t, screen.Pad{X: 1, Buttons: [4]bool{true}}, h.take())
+	assert.Equal(t, screen.Pad{X: 1}, h.take())
+}
