@@ -18,6 +18,16 @@ func TestSetFindsFieldsAsPeopleWriteThem(t *testing.T) {
 	assert.Equal(t, `{Alive: true, Pos: {X: -1.25, Y: 0}, Name: "Zoë", Bag: [0, -300], Foe: null}`, v.String())
 }
 
+func TestAValueAsJSON(t *testing.T) {
+	v := valueOf(t, hero{})
+	for path, text := range map[string]string{"pos.x": "-1.25", "name": "a\"\n", "bag[1]": "-300"} {
+		require.NoError(t, v.Set(path, text))
+	}
+	assert.JSONEq(t, `{"Alive": false, "Pos": {"X": -1.25, "Y": 0}, "Name": "a\"\n", "Bag": [0, -300], "Foe": null}`, string(v.AppendJSON(nil)))
+	v.Data[len(v.Data)-4] = 1
+	assert.Regexp(t, `"Foe":"\d+#\d+"`, string(v.AppendJSON(nil)))
+}
+
 func TestSetSaysWhatItWants(t *testing.T) {
 	v := valueOf(t, hero{})
 	for _, c := range [][3]string{

@@ -5,9 +5,13 @@ package web_test
 import (
 	"flag"
 	"reflect"
+	"regexp"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/internal/browser"
 )
@@ -36,4 +40,14 @@ func TestTheDemo(t *testing.T) {
 			test(t, room{t, retick, server, name})
 		})
 	}
+}
+
+// BenchmarkWorstFrame runs that of physics in the browser. It fails if that misses its target.
+func BenchmarkWorstFrame(b *testing.B) {
+	output := browser.RunTests(b, "../sim/physics", "-test.run=^$", "-test.bench=WorstFrame", "-test.benchtime=1x")
+	figure := regexp.MustCompile(`([\d.]+) ns/op`).FindStringSubmatch(output)
+	require.NotNil(b, figure, output)
+	took, err := strconv.ParseFloat(figure[1], 64)
+	require.NoError(b, err)
+	b.ReportMetric(took, "ns/op")
 }

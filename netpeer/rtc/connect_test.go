@@ -41,6 +41,21 @@ func TestByDefaultOnlyTheBoundAddressIsOffered(t *testing.T) {
 	assert.Regexp(t, ` udp \d+ 127\.0\.0\.1 \d+ typ host`, candidates[0])
 }
 
+// A browser hides its address behind a name for mDNS, which a native peer does not look up.
+func TestAPeerWithAHiddenAddressIsReached(t *testing.T) {
+	for hider := range 2 {
+		toB, toA := newPipes()
+		[]*pipe{toB, toA}[hider].edit = func(s Signal) []Signal {
+			if s.Kind == KindCandidate {
+				s.Text = strings.Replace(s.Text, "127.0.0.1", "1f4712db-ea17-4bcf-a596-105139dfd8bf.local", 1)
+			}
+			return []Signal{s}
+		}
+		a, b := connectOver(t, loopback(), toB, toA)
+		requireCarries(t, a, b)
+	}
+}
+
 func TestACandidateMayOvertakeTheDescription(t *testing.T) {
 	toB, toA := newPipes()
 	var offer Signal
