@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/retick/retick/examples/pong"
+	"github.com/retick/retick/input"
 	"github.com/retick/retick/netpeer/lobby"
+	"github.com/retick/retick/play"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/sim"
 )
@@ -24,29 +26,18 @@ type Window interface {
 
 // Play joins a room for two, and plays a match of the given number of frames.
 func Play(ctx context.Context, where lobby.Config, frames int, window Window) error {
-	room, err := lobby.Join(ctx, where)
+	match, err := play.Join(ctx, play.Config{Game: pong.Game, Room: where, Session: session.Config{LastFrame: frames}})
 	if err != nil {
 		return err
 	}
-	defer func() { _ = room.Close() }()
-	world, err := sim.NewWorld(pong.Game, sim.Config{Players: 2, Seed: room.Seed})
-	if err != nil {
-		return err
-	}
-	match, err := session.New(world, session.Config{Links: room.Links, LastFrame: frames})
-	if err != nil {
-		return err
-	}
+	defer func() { _ = match.Close() }()
 
-	for driver := session.NewDriver(match); !match.Done() && ctx.Err() == nil; {
-		for range driver.Due(time.Now()) {
-			pong.Inputs.Set(match.Input(room.Seat), window.Pad())
-			match.Tick()
-		}
+	for !match.Done() && ctx.Err() == nil {
+		match.Update(time.Now(), func(seat *input.Seat) { pong.Inputs.Set(seat, window.Pad()) })
 		for event := range match.Events() {
 			window.Announce(event)
 		}
-		window.Draw(world)
+		window.Draw(match.World)
 	}
 	return cmp.Or(match.Err(), ctx.Err())
 }

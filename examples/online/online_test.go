@@ -45,7 +45,7 @@ func TestTwoWindowsShowOneMatch(t *testing.T) {
 	serving.Go(func() { assert.NoError(t, server.New(server.Config{}).Serve(ctx, listener)) })
 
 	where := lobby.Config{
-		Server: listener.Addr().String(), Room: "table", Game: "pong", Players: 2,
+		Server: listener.Addr().String(), Room: "table",
 		RTC: rtc.Config{Bind: []netip.Addr{netip.MustParseAddr("127.0.0.1")}},
 	}
 	windows := []*window{{move: 1}, {move: -1}}
