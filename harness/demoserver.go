@@ -91,7 +91,7 @@ func (d *demo) attend(ctx context.Context, server *json.Decoder, folder string) 
 	for {
 		var wanted vacancy
 		if server.Decode(&wanted) != nil {
-			return nil //nolint:nilerr // the server has ended, and its exit code says how
+			return nil // the server has ended, and its exit code says how
 		}
 		bots.fill(wanted)
 	}

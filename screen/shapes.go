@@ -83,8 +83,9 @@ func (s *shapes) Shape(shape physics.DrawnShape) {
 		pen.Line(xy[0], xy[1], xy[2], xy[3], max(2*radius, thin), color)
 	default:
 		pen.Polygon(color, xy...)
-		s.xy = append(xy, xy[0], xy[1])
-		pen.Path(2*radius, color, s.xy...)
+		xy = append(xy, xy[0], xy[1])
+		pen.Path(2*radius, color, xy...)
+		s.xy = xy
 	}
 }
 

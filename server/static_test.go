@@ -109,11 +109,13 @@ func TestADownloadMayBeSlowButNotStall(t *testing.T) {
 			response, err := client.Get("http://pipe/game.wasm")
 			require.NoError(t, err)
 			defer func() { _ = response.Body.Close() }()
-			for n := int64(0); err == nil; got += n {
+			for {
 				time.Sleep(pause)
-				n, err = io.CopyN(io.Discard, response.Body, 32<<10)
+				n, err := io.CopyN(io.Discard, response.Body, 32<<10)
+				if got += n; err != nil {
+					return got, err
+				}
 			}
-			return got, err
 		}
 		got, err := download(5 * time.Second)
 		require.ErrorIs(t, err, io.EOF)

@@ -143,4 +143,5 @@ func aFrozenTabRejoins(t *testing.T, r room) {
 	call(p, lifecycle.SetWebLifecycleState, lifecycle.SetWebLifecycleStateParams{State: "active"})
 	peer.await(&peer.stderr, "seat 0 joined")
 	p.awaitPlay(2, 30)
+	assert.Equal(t, 0, p.status().Seat)
 }

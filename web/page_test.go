@@ -26,10 +26,10 @@ type page struct {
 	t *testing.T
 }
 
-func visit(t *testing.T, address string, first ...chromedp.Action[chromedp.Void]) *page {
+func visit(t *testing.T, address string) *page {
 	p := &page{browser.Open(t), t}
 	p.Do(chromedp.EmulateViewport(640, 480)) // it is painted without a graphics card
-	p.Do(append(first, chromedp.Navigate(address))...)
+	p.Do(chromedp.Navigate(address))
 	return p
 }
 
@@ -142,10 +142,10 @@ func call[P, R any](p *page, command cdp.Command[P, R], params P) R {
 }
 
 // hold keeps a key down until a condition holds.
-func (p *page) hold(key, condition string, args ...any) {
+func (p *page) hold(key, condition string) {
 	p.t.Helper()
 	call(p, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Code: key, Key: key})
-	p.await(condition, args...)
+	p.await("%s", condition)
 	call(p, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyUp", Code: key, Key: key})
 }
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/internal/browser"
 	"github.com/retick/retick/netpeer/lobby"
@@ -69,7 +70,7 @@ func namesStayText(t *testing.T, r room) {
 	p, peer := duel(r, "name="+url.QueryEscape(markup), "--name "+markup)
 	assert.Equal(t, markup, browser.Eval[string](p.Tab, "room.textContent"))
 	assert.Equal(t, markup, p.status().Seats[0].Name)
-	assert.NoError(t, peer.Cancel())
+	require.NoError(t, peer.Cancel())
 	p.awaitText("#news", markup+" left")
 
 	p.click("#invite")

@@ -21,7 +21,7 @@ func newFont() (*font, error) {
 
 // width returns how wide a line is at a size, if it is not squeezed.
 func (f *font) width(line string, size float64) float64 {
-	return text.Advance(line, &text.GoTextFace{Source: f.source, Size: size})
+	return text.AdvanceAt(line, len(line), &text.GoTextFace{Source: f.source, Size: size})
 }
 
 func (f *font) write(target *ebiten.Image, m *screen.Mark, density float64) {
@@ -29,7 +29,7 @@ func (f *font) write(target *ebiten.Image, m *screen.Mark, density float64) {
 	face := &text.GoTextFace{Source: f.source, Size: min(math.Ceil(m.Size*density), 256)}
 	line, scale := string(m.Text), m.Size/face.Size
 	from, room := m.Points[0], m.Points[1].X-m.Points[0].X
-	natural := text.Advance(line, face) * scale
+	natural := text.AdvanceAt(line, len(line), face) * scale
 	if natural == 0 {
 		return
 	}

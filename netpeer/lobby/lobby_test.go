@@ -143,8 +143,9 @@ func TestAServerThatNeverAnswers(t *testing.T) {
 	for _, address := range []net.Addr{deaf.Addr(), dumb.Listener.Addr()} {
 		joining.Go(func() {
 			_, err := lobby.Join(t.Context(), config(address.String(), 2))
-			assert.ErrorIs(t, err, lobby.ErrNoServer)
-			assert.EqualError(t, err, fmt.Sprintf("cannot reach the server at %v: no answer within 6s; check the address, and that the server is running", address))
+			if assert.ErrorIs(t, err, lobby.ErrNoServer) {
+				assert.EqualError(t, err, fmt.Sprintf("cannot reach the server at %v: no answer within 6s; check the address, and that the server is running", address))
+			}
 		})
 	}
 	t.Parallel() // only now, so that the wait passes while other tests run

@@ -14,7 +14,11 @@ import (
 func TestAPingFollowsEverySignalAndHasTwoSeconds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := pulse{connection: &connection{place: signal.Place{Member: 1}}, timer: time.NewTimer(time.Hour)}
-		due := func() time.Duration { return -time.Now().Sub(<-p.timer.C) }
+		due := func() time.Duration {
+			began := time.Now()
+			<-p.timer.C
+			return time.Since(began)
+		}
 		p.heard()
 		assert.Equal(t, 5*time.Second, due())
 

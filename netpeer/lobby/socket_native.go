@@ -18,7 +18,7 @@ import (
 type socket struct{ conn *websocket.Conn }
 
 func dial(ctx context.Context, url string) (*socket, error) {
-	conn, response, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // Dial closes it
+	conn, response, err := websocket.Dial(ctx, url, nil)
 	if err != nil && response != nil {
 		return nil, fmt.Errorf("something else answers there, with HTTP status %d", response.StatusCode)
 	} else if err != nil {

@@ -14,8 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
-
 	"github.com/retick/retick/netpeer/rtc"
 )
 
@@ -90,7 +88,8 @@ type packet struct {
 // forward opens a port between near and whoever else sends to it.
 func (n *network) forward(near netip.AddrPort) (port int) {
 	socket, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(netip.AddrPortFrom(n.address, 0)))
-	if !assert.NoError(n.t, err) {
+	if err != nil {
+		n.t.Error(err)
 		return 0
 	}
 	n.t.Cleanup(func() { _ = socket.Close() })

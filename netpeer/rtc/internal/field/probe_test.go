@@ -117,16 +117,14 @@ func (p *probe) cost(n *network, count int) float64 {
 	return float64(n.packets.Load()-packets) / float64(datagrams()-before)
 }
 
-// surviveBreak kills the path with messages on their way in both directions, and returns
-// how long it took for datagrams to flow again.
-func (p *probe) surviveBreak(n *network) time.Duration {
+// surviveBreak kills the path with messages on their way in both directions.
+func (p *probe) surviveBreak(n *network) {
 	p.t.Helper()
 	p.send(10, 100_000, 20, 100_000, 100_000, 30)
 	p.until("the first echo", func() bool { return len(p.awaited) < 6 })
 	n.breakPaths()
 	p.send(40, 50_000)
-	took := p.fresh()
+	p.fresh()
 	p.send(50)
 	p.awaitEchoes()
-	return took
 }

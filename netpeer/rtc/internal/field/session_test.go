@@ -63,7 +63,7 @@ func playThroughOutage(t testing.TB) (resumed time.Duration, waited int) {
 	_, want := peers[0].Final()
 	for _, peer := range peers {
 		frame, hash := peer.Final()
-		assert.EqualValues(t, lastFrame, frame, peer.Status())
+		assert.Equal(t, lastFrame, frame, peer.Status())
 		assert.Equal(t, want, hash)
 		assert.Positive(t, peer.Stats().Rollbacks)
 	}
