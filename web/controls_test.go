@@ -72,10 +72,11 @@ func guestsReplaceBotsAndWatch(t *testing.T, r room) {
 	}
 	guest := visit(t, link("play-link"))
 	guest.awaitText("#company", "2 players · 2 bots")
+	guest.run("await match.leave()")
 	guest.Do(chromedp.Navigate(link("watch-link")))
-	guest.awaitPlay(3, 10) // its seat is kept for a while
+	guest.awaitPlay(4, 10)
 	assert.Equal(t, -1, guest.status().Seat)
-	host.awaitText("#company", "1 spectator")
+	host.awaitText("#company", "1 player · 3 bots · 1 spectator")
 	assert.Empty(t, append(host.Problems(), guest.Problems()...))
 }
 

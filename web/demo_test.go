@@ -29,7 +29,7 @@ func TestTheDemo(t *testing.T) {
 	for _, test := range []func(*testing.T, room){
 		aBrowserOffersToANativePeer, aNativePeerOffersToABrowser, twoBrowsersPlay, twoBrowsersAndTwoNativePeersPlay,
 		firefoxOffers, firefoxAnswers,
-		aHiddenTabKeepsUp, aReloadedTabGetsItsSeatBack, aFrozenTabRejoins,
+		aHiddenTabKeepsUp, aReloadedTabGetsItsSeatBack, aPageThatGoesAwayKeepsItsSeat, aFrozenTabRejoins,
 		keysAGamepadAndTouchesMoveThePlayer, guestsReplaceBotsAndWatch, theSlidersWorsenTheLink, aPlantedDesyncIsDiagnosed, aReplaySeeks,
 		theAPISendsCommandsAndNamesMistakes, anExportIsSmallAndCanBeServed, aGameOfOnesOwnHasItsOwnPage,
 		aFullRoomOffersToWatch, anotherVersionIsRefused, noServerIsNamed, noPathIsNamed, namesStayText,

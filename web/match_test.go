@@ -135,6 +135,17 @@ func aReloadedTabGetsItsSeatBack(t *testing.T, r room) {
 	assert.Empty(t, p.Problems())
 }
 
+// A page may tick after it has been told that it is going, and may be brought back.
+func aPageThatGoesAwayKeepsItsSeat(t *testing.T, r room) {
+	p, peer := duel(r, "bot=1", "--bot")
+	p.run("dispatchEvent(new Event('pagehide'))")
+	peer.await(&peer.stderr, "seat 0 left")
+	assert.Contains(t, r.peer("--bot").result().Error, "the room is full")
+	p.run("dispatchEvent(new Event('pageshow'))")
+	p.awaitPlay(2, 30)
+	assert.Empty(t, p.Problems())
+}
+
 // As when a phone's screen is locked.
 func aFrozenTabRejoins(t *testing.T, r room) {
 	p, peer := duel(r, "bot=1", "--bot")

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
@@ -155,7 +157,10 @@ func TestThePageFitsAPhoneAndFollowsItsDarkMode(t *testing.T) {
 	_, err := chromedp.Call(v.Context, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}})
 	require.NoError(t, err)
 	assert.True(t, v.is(`new Promise(done => requestAnimationFrame(() => done(`+isDark+`)))`))
-	assert.Contains(t, v.inks(), "prediction", "it is drawn again in the new colours")
+	// The page hears of the change some frames later.
+	for began := time.Now(); !slices.Contains(v.inks(), "prediction"); time.Sleep(20 * time.Millisecond) {
+		require.Less(t, time.Since(began), 20*time.Second, "it is not drawn again in the new colours")
+	}
 	assert.True(t, v.is(`document.documentElement.scrollWidth <= document.documentElement.clientWidth`))
 
 	v.Do(chromedp.Click(chromedp.CSS("#jump")))

@@ -93,9 +93,9 @@ export class Match extends EventTarget {
   #enter;
   #options;
   #metronome = new Worker(new URL('metronome.js', import.meta.url));
-  #hangUp = () => this.#go.hangUp();
+  #over = new AbortController();
   #resolveEnded;
-  /** @type {'ticking' | 'rejoining' | 'over'} */
+  /** @type {'ticking' | 'away' | 'rejoining' | 'over'} */
   #stage = 'ticking';
   #leaving = new AbortController();
   #rejoins = 0;
@@ -125,7 +125,8 @@ export class Match extends EventTarget {
     [this.#go, this.#enter, this.#options] = [go, again, options];
     this.ended = new Promise((resolve) => (this.#resolveEnded = resolve));
     tokens.use(options, this.#rawStatus().token);
-    addEventListener('pagehide', this.#hangUp);
+    addEventListener('pagehide', () => this.#goAway(), { signal: this.#over.signal });
+    addEventListener('pageshow', () => this.#stage === 'away' && this.#rejoinOrEnd(), { signal: this.#over.signal });
     this.#metronome.onmessage = () => this.#metronome.postMessage(this.#update());
     this.#metronome.postMessage(0);
   }
@@ -239,8 +240,15 @@ export class Match extends EventTarget {
     this.dispatchEvent(new CustomEvent('news', { detail: news }));
   }
 
+  /** The page may tick again before it goes. That must not end the match, which would free the seat. */
+  #goAway() {
+    if (this.#stage === 'ticking') this.#stage = 'away';
+    this.#go.hangUp();
+  }
+
   async #rejoinOrEnd() {
-    const { token, lost, frame, seat } = this.#rawStatus();
+    const { token, lost: givenUp, frame, seat } = this.#rawStatus();
+    const lost = givenUp || this.#stage === 'away';
     const old = this.#go;
     const close = () => new Promise((resolve) => old.close(resolve));
     if (lost && !this.#failure && !this.#leaving.signal.aborted && this.#rejoins++ < maxRejoins) {
@@ -263,7 +271,7 @@ export class Match extends EventTarget {
     }
     this.#stage = 'over';
     this.#metronome.terminate();
-    removeEventListener('pagehide', this.#hangUp);
+    this.#over.abort();
     this.#closed = close();
     this.#resolveEnded(this.status());
   }
