@@ -9,6 +9,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -100,12 +102,21 @@ func (d *demo) prepare(flags *scenarioFlags) error {
 		if _, err := os.ReadDir(d.page); err != nil {
 			return fmt.Errorf("--page wants a folder: %w", err)
 		}
-		d.pages = os.DirFS(d.page)
+		if d.pages = os.DirFS(d.page); d.export != "" && isWithin(d.export, d.page) {
+			return fmt.Errorf("--export %s is within --page %s, so the site would hold itself: keep them apart", d.export, d.page)
+		}
 	}
 	if d.sample.World, err = scenario.worldConfig(game); err != nil {
 		return err
 	}
 	return d.sample.Validate()
+}
+
+func isWithin(path, folder string) bool {
+	path, _ = filepath.Abs(path)
+	folder, _ = filepath.Abs(folder)
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
 }
 
 // build writes the site into a folder.
@@ -121,7 +132,27 @@ func (d *demo) build(ctx context.Context, folder string) (*site.Program, error) 
 	} else if err != nil {
 		return nil, err
 	}
+	if file := changedSinceBuilt(ctx, source); file != "" && d.export == "" {
+		fmt.Fprintf(d.cmd.ErrOrStderr(), "warning: %s has changed since this program was built, so the page may desync from its bots; build it again\n", file)
+	}
 	return program, site.Export(folder, program, d.settings, d.pages)
+}
+
+// changedSinceBuilt returns a file of the program's source that is newer than the program, if any is.
+func changedSinceBuilt(ctx context.Context, source string) string {
+	self, _ := os.Executable()
+	built, err := os.Stat(self)
+	if err != nil || strings.Contains(self, "go-build") { // go run has just checked
+		return ""
+	}
+	const template = `{{if not .Standard}}{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{range .EmbedFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{end}}`
+	files, _ := site.Go(ctx, source, nil, "list", "-deps", "-f", template) // without them there is no warning
+	for file := range strings.SplitSeq(files, "\n") {
+		if info, err := os.Stat(file); err == nil && info.ModTime().After(built.ModTime()) {
+			return file
+		}
+	}
+	return ""
 }
 
 type exportedSite struct {

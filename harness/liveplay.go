@@ -28,8 +28,15 @@ func keepUp(ctx context.Context, match *play.Match, afterEach func()) {
 	}
 }
 
-// play lasts until the match is done. Once ctx is cancelled it leaves the match, which it gives
-// a timeout to agree to that.
+// leave gives the others a while to agree to that, so that they play on without a stall.
+func leave(match *play.Match, patience time.Duration, afterEach func()) {
+	match.Session.Leave()
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	keepUp(ctx, match, afterEach)
+}
+
+// play lasts until the match is done. Once ctx is cancelled it leaves the match.
 func (p *livePeer) play(ctx context.Context, match *play.Match, timeout time.Duration) error {
 	progress, erase := showProgress(p.cmd, "playing", cmp.Or(match.LastFrame, -1))
 	defer erase()
@@ -47,10 +54,7 @@ func (p *livePeer) play(ctx context.Context, match *play.Match, timeout time.Dur
 	}
 	if keepUp(ctx, match, tell); !match.Done() {
 		say("leaving the match")
-		match.Session.Leave()
-		leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
-		defer cancel()
-		keepUp(leaving, match, tell)
+		leave(match, timeout, tell)
 	}
 	if match.Session.Status() == session.Finished || match.Err() != nil {
 		return match.Err()

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/play"
@@ -78,7 +79,9 @@ func (s *standIns) play(config play.Config) error {
 		return err
 	}
 	defer match.Close() //nolint:errcheck // it has no log
-	keepUp(s.ctx, match, func() {})
+	if keepUp(s.ctx, match, func() {}); !match.Done() {
+		leave(match, time.Second, func() {})
+	}
 	return match.Err()
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"syscall/js"
 )
 
@@ -38,6 +39,7 @@ func outcome(run func() (js.Value, error)) (result js.Value) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			result = js.Global().Get("Error").New(fmt.Sprint("the game panicked: ", cause))
+			result.Set("stack", fmt.Sprintf("Error: the game panicked: %v\n%s", cause, debug.Stack()))
 		}
 	}()
 	result, err := run()

@@ -29,10 +29,11 @@ func TestTheDemo(t *testing.T) {
 	for _, test := range []func(*testing.T, room){
 		aBrowserOffersToANativePeer, aNativePeerOffersToABrowser, twoBrowsersPlay, twoBrowsersAndTwoNativePeersPlay,
 		firefoxOffers, firefoxAnswers,
-		aHiddenTabKeepsUp, aReloadedTabGetsItsSeatBack, aPageThatGoesAwayKeepsItsSeat, aFrozenTabRejoins,
+		aHiddenTabKeepsUp, aReloadedTabGetsItsSeatBack, aPageThatGoesAwayKeepsItsSeat, aFrozenTabRejoins, twoTabsThatReloadTogetherMeetAgain,
 		keysAGamepadAndTouchesMoveThePlayer, guestsReplaceBotsAndWatch, theSlidersWorsenTheLink, aPlantedDesyncIsDiagnosed, aReplaySeeks,
-		theAPISendsCommandsAndNamesMistakes, anExportIsSmallAndCanBeServed, aGameOfOnesOwnHasItsOwnPage,
-		aFullRoomOffersToWatch, anotherVersionIsRefused, noServerIsNamed, noPathIsNamed, namesStayText,
+		theAPISendsCommandsAndNamesMistakes, anExportIsSmallAndCanBeServed, aGameOfOnesOwnHasItsOwnPage, aMakersMistakesAreNamed,
+		aFullRoomOffersToWatch, anotherVersionIsRefused, noServerIsNamed, noPathIsNamed,
+		aLastPlayerIsToldOfTheSilence, aSpectatorWaitsForTheNextMatch, aBadAddressTakesNoSeat, namesStayText,
 	} {
 		_, name, _ := strings.Cut(runtime.FuncForPC(reflect.ValueOf(test).Pointer()).Name(), "web_test.")
 		t.Run(name, func(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"syscall/js"
 	"time"
 
+	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/play"
 	"github.com/retick/retick/screen"
 	"github.com/retick/retick/session"
@@ -67,8 +68,11 @@ func (m *match) update([]js.Value) (js.Value, error) {
 
 func (m *match) hasCompany() bool { return m.Room.Seat < 0 || len(m.Session.Players()) > 1 }
 
-// lost reports whether the match goes on without this peer, which could join it again.
+// lost reports whether this peer is out of the match, and could join the room again.
 func (m *match) lost() bool {
+	if errors.Is(m.Err(), lobby.ErrRoomClosed) { // under a spectator or a latecomer, who can wait for the next
+		return true
+	}
 	err := m.Session.Err()
 	return m.Room.Err() == nil && (m.slept || errors.Is(err, session.ErrTimeout) || errors.Is(err, session.ErrDisconnected))
 }

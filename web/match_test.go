@@ -156,3 +156,21 @@ func aFrozenTabRejoins(t *testing.T, r room) {
 	p.awaitPlay(2, 30)
 	assert.Equal(t, 0, p.status().Seat)
 }
+
+// The two bots are no quorum, so the match is lost.
+func twoTabsThatReloadTogetherMeetAgain(t *testing.T, r room) {
+	host := r.tab("players=4&fill=1")
+	host.awaitPlay(4, 1)
+	guest := r.tab("players=4&fill=1")
+	guest.awaitText("#company", "2 players · 2 bots")
+	for _, p := range []*page{host, guest} {
+		p.run("match.impair(2000, 1)") // so that neither votes the other out
+	}
+	for _, p := range []*page{host, guest} {
+		p.Do(chromedp.Reload())
+	}
+	for _, p := range []*page{host, guest} {
+		p.awaitPlay(4, 30)
+		p.awaitText("#company", "2 players · 2 bots")
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -58,21 +59,41 @@ func export(t *testing.T, r room, flags ...string) (result, string) {
 
 // The game has no look, so it is drawn from its physics.
 func anExportIsSmallAndCanBeServed(t *testing.T, r room) {
-	exported, server := export(t, r, "--game", "mixed")
+	exported, server := export(t, r, "--game", "mixed", "--stun", "stun:127.0.0.1:9")
 	assert.Less(t, exported.GzippedBytes, 3_000_000)
 
 	r.server = server
 	p, _ := duel(r, "", "--game mixed")
 	p.await("new Set(new Uint32Array(%s.data.buffer)).size > 1000", pixels)
+	assert.Contains(t, browser.Eval[string](p.Tab, "document.getElementById('peer-line').value"), "--stun stun:127.0.0.1:9")
 	assert.InDelta(t, exported.GzippedBytes, p.number("performance.getEntriesByName(new URL('game.wasm', location))[0].encodedBodySize"), 0)
 	assert.Empty(t, p.Problems())
 }
 
-func aGameOfOnesOwnHasItsOwnPage(t *testing.T, r room) {
-	pong := build(t, "../examples/pong/cmd/pong")
+// ownDemo runs that of a game's own program, with retick on the PATH to be its server.
+func ownDemo(r room, game program, flags ...string) *process {
 	path := "PATH=" + filepath.Dir(string(r.retick)) + string(filepath.ListSeparator) + os.Getenv("PATH")
-	demo := program("env").start(t, path, string(pong), "demo", "--listen", "127.0.0.1:0", "--page", "../examples/pong/page")
+	return program("env").start(r.t, append([]string{path, string(game), "demo", "--listen", "127.0.0.1:0"}, flags...)...)
+}
 
+func aMakersMistakesAreNamed(t *testing.T, r room) {
+	game := build(t, "./testdata/clumsy")
+	require.NoError(t, os.Chtimes(string(game), time.Time{}, time.Unix(0, 0)))
+	demo := ownDemo(r, game)
+	p := visit(t, demo.result().URL)
+	assert.Contains(t, demo.stderr.String(), "has changed since this program was built")
+	p.awaitText("#detail", "index out of range")
+	assert.Regexp(t, `clumsy/main.go:\d+`, p.Problems())
+
+	require.NoError(t, demo.Cancel())
+	p.awaitPlay(1, 10) // the bots have left in good order
+
+	nested := game.start(t, "demo", "--page", ".", "--export", "testdata/site")
+	nested.await(&nested.stderr, "the site would hold itself")
+}
+
+func aGameOfOnesOwnHasItsOwnPage(t *testing.T, r room) {
+	demo := ownDemo(r, build(t, "../examples/pong/cmd/pong"), "--page", "../examples/pong/page")
 	p := visit(t, demo.result().URL)
 	p.awaitText("#score", " : ")
 	p.hold("ArrowUp", "paddle0.getAttribute('y') > 2")

@@ -2,6 +2,7 @@ package web
 
 import (
 	"encoding/json"
+	"errors"
 	"slices"
 	"syscall/js"
 
@@ -68,15 +69,16 @@ var eventKinds = map[session.EventKind]string{
 // events returns those since the last call, or nothing if there were none.
 func (m *match) events([]js.Value) (js.Value, error) {
 	type news struct {
-		Kind  string `json:"kind"`
-		Frame int    `json:"frame"`
-		Seat  int    `json:"seat"`
-		Text  string `json:"text"`
+		Kind     string `json:"kind"`
+		Frame    int    `json:"frame"`
+		Seat     int    `json:"seat"`
+		Text     string `json:"text"`
+		TimedOut bool   `json:"timedOut"`
 	}
 	var all []news
 	for event := range m.Events() {
 		if kind := eventKinds[event.Kind]; kind != "" {
-			all = append(all, news{kind, event.Frame, event.Seat, event.String()})
+			all = append(all, news{kind, event.Frame, event.Seat, event.String(), errors.Is(event.Err, session.ErrTimeout)})
 		}
 	}
 	if all == nil {

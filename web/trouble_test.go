@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -62,6 +63,37 @@ func noServerIsNamed(t *testing.T, r room) {
 func noPathIsNamed(t *testing.T, r room) {
 	peer := r.peer("--via turn --turn turn:127.0.0.1:1 --turn-user ann --turn-password secret")
 	refused(t, r.tab("players=2"), peer, "no path to the peer.*TURN")
+}
+
+func aLastPlayerIsToldOfTheSilence(t *testing.T, r room) {
+	p, _ := duel(r, "", "")
+	p.run("match.impair(0, 1)")
+	p.awaitText("#stall", "Waiting")
+	p.awaitText("#headline", "on your own")
+	p.click("#choices :last-child")
+	p.awaitPlay(2, 10)
+	assert.Empty(t, p.text("#notice")+p.text("#stall"))
+}
+
+func aSpectatorWaitsForTheNextMatch(t *testing.T, r room) {
+	peers := []*process{r.peer(""), r.peer("")}
+	p := r.tab("watch=1&players=2")
+	p.awaitPlay(2, 1)
+	for _, peer := range peers {
+		require.NoError(t, peer.Cancel())
+	}
+	p.awaitText("#detail", "0 of 2 are here")
+	r.peer("")
+	r.peer("")
+	p.awaitPlay(2, 10)
+}
+
+func aBadAddressTakesNoSeat(t *testing.T, r room) {
+	p := r.tab("rtt=fast")
+	p.awaitText("#detail", "rtt=fast, which is not a whole number")
+	assert.Equal(t, "Cannot start", p.text("#headline"))
+	p.Do(chromedp.Navigate("http://" + r.server + "/?watch=1"))
+	p.awaitText("#detail", "no room to watch")
 }
 
 func namesStayText(t *testing.T, r room) {

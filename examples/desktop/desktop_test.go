@@ -4,17 +4,22 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/examples"
+	"github.com/retick/retick/netpeer/lobby"
+	"github.com/retick/retick/netpeer/rtc"
 	"github.com/retick/retick/screen"
 	"github.com/retick/retick/server"
 )
@@ -60,23 +65,31 @@ func TestAWindowAgreesWithAnotherPeer(t *testing.T) {
 	assert.Contains(t, string(said), fmt.Sprintf("finished at frame 180 with hash %016x", hash))
 }
 
-func TestAFlagWinsOverTheLink(t *testing.T) {
-	o, err := parseOptions([]string{"--players", "3", "https://example.org/play/?room=a+b&game=Kickabout&players=4&watch=1"}, examples.Games())
+func TestALinkBringsItsSitesSettingsAndAFlagWins(t *testing.T) {
+	files := fstest.MapFS{"play/retick.json": {Data: []byte(`{"server": "127.0.0.1:7", "game": "Arena", "setup": [["ScoreLimit", "3"]],
+		"iceServers": [{"url": "stun:127.0.0.1:9"}]}`)}}
+	host := httptest.NewServer(http.FileServerFS(files))
+	defer host.Close()
+
+	o, err := parseOptions([]string{"--players", "3", host.URL + "/play/?room=a+b&players=4&watch=1"}, examples.Games())
 	require.NoError(t, err)
-	assert.Equal(t, "kickabout", o.Game.Name())
-	assert.Equal(t, "https://example.org/play/", o.Room.Server)
-	assert.Equal(t, "a b", o.Room.Room)
-	assert.Equal(t, 3, o.Room.Players)
-	assert.True(t, o.Room.Watch)
+	assert.Equal(t, lobby.Config{
+		Server: "127.0.0.1:7", Room: "a b", Players: 3, Watch: true, RTC: rtc.Config{ICEServers: []rtc.ICEServer{{URL: "stun:127.0.0.1:9"}}},
+	}, o.Room)
+	assert.Contains(t, o.World.Setup.String(), "ScoreLimit: 3")
+
+	o, err = parseOptions([]string{host.URL + "/bare/?room=r&game=Kickabout"}, examples.Games())
+	require.NoError(t, err)
+	assert.Equal(t, []string{"kickabout", host.URL + "/bare/"}, []string{o.Game.Name(), o.Room.Server})
 }
 
 func TestMistakesAreNamed(t *testing.T) {
 	for args, words := range map[string]string{
-		"--game chess":                 `no game "chess"`,
-		"--game pong --players 3":      "3",
-		"--bot --watch":                "give --bot or --watch",
-		"friday":                       "not an invitation",
-		"http://h/?room=r&players=all": `players="all"`,
+		"--game chess":                           `no game "chess"`,
+		"--game pong --players 3":                "3",
+		"--bot --watch":                          "give --bot or --watch",
+		"friday":                                 "not an invitation",
+		"http://127.0.0.1:1/?room=r&players=all": `players="all"`,
 	} {
 		_, err := parseOptions(strings.Fields(args), examples.Games())
 		assert.ErrorContains(t, err, words)

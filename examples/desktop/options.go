@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
-	"net/url"
 	"os"
 	"strings"
 
@@ -61,8 +60,9 @@ func parseOptions(args []string, games []*sim.Game) (o options, err error) {
 	if flags.NArg() > 1 {
 		return o, fmt.Errorf("unexpected argument %q: give one link at most", flags.Arg(1))
 	}
+	var site site
 	if flags.NArg() == 1 {
-		if err := follow(flags.Arg(0), flags); err != nil {
+		if site, err = follow(flags.Arg(0), flags); err != nil {
 			return o, err
 		}
 	}
@@ -72,24 +72,11 @@ func parseOptions(args []string, games []*sim.Game) (o options, err error) {
 	if o.Game, err = findGame(*game, games); err != nil {
 		return o, err
 	}
+	if err := site.apply(&o.Config); err != nil {
+		return o, err
+	}
 	o.unattended = o.Bot || o.Session.LastFrame > 0
 	return o, o.Validate()
-}
-
-// follow sets the flags that were not given from an invitation, whose keys have the same names.
-func follow(invitation string, flags *pflag.FlagSet) error {
-	link, err := url.Parse(invitation)
-	if err != nil || link.Host == "" || link.Query().Get("room") == "" {
-		return fmt.Errorf("%q is not an invitation, which looks like http://HOST:PORT/?room=NAME", invitation)
-	}
-	query := link.Query()
-	query.Set("server", link.ResolveReference(&url.URL{Path: "."}).String())
-	for _, key := range []string{"server", "room", "game", "players", "name", "bot", "watch", "fill", "frames", "recover", "delay"} {
-		if value := query.Get(key); value != "" && !flags.Changed(key) && flags.Set(key, value) != nil {
-			return fmt.Errorf("the link cannot have %s=%.20q", key, value)
-		}
-	}
-	return nil
 }
 
 func findGame(name string, games []*sim.Game) (*sim.Game, error) {

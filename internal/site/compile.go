@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // A Program is a main package, compiled for browsers.
@@ -90,6 +91,8 @@ func Go(ctx context.Context, folder string, env []string, args ...string) (strin
 	cmd := exec.CommandContext(ctx, "go", args...)
 	var complaint strings.Builder
 	cmd.Dir, cmd.Env, cmd.Stderr = folder, append(os.Environ(), env...), &complaint
+	// If it were killed at once, it would leave its work folder behind.
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 2*time.Second
 	out, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("%w: %.2000s", err, strings.TrimSpace(complaint.String()))

@@ -21,12 +21,15 @@ const flag = (key) => query.has(key) && !['0', 'false', 'no', 'off'].includes(qu
  * @param {string} key
  * @returns {number | undefined}
  */
-export function number(key) {
+function number(key) {
   const text = query.get(key)?.trim();
   if (!text) return undefined;
   if (!/^\d{1,9}$/.test(text)) throw new Error(`the address has ${key}=${text.slice(0, 20)}, which is not a whole number`);
   return Number(text);
 }
+
+/** @returns {{rtt?: number, loss?: number}} Where the sliders start. */
+export const wantedWeather = () => ({ rtt: number('rtt'), loss: number('loss') });
 
 /** @returns {string | null} The address of a log to show, in place of a match. */
 export const logToShow = () => query.get('replay');
@@ -42,6 +45,7 @@ export function wantedMatch(site, games) {
   const { minPlayers = 2, maxPlayers = 2 } = games.find(({ name }) => name.toLowerCase() === game.toLowerCase()) ?? {};
   const players = number('players') ?? Math.min(Math.max(site.players ?? 2, minPlayers), maxPlayers);
   if (!query.get('room')) {
+    if (flag('watch')) throw new Error('the address names no room to watch');
     const fresh = { room: newRoom(), game, players, recover: 1, ...(site.bots && { fill: 1 }) };
     for (const [key, value] of Object.entries(fresh)) if (!query.get(key)) query.set(key, value);
     history.replaceState(null, '', `?${query}`);

@@ -7,7 +7,7 @@ import { $ } from './dom.js';
 const isLocal = (url) => /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(url.hostname);
 
 /** @type {(word: string) => string} */
-const quoted = (word) => (/^[\w.:/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const quoted = (word) => (/^[\w.:/=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /**
  * @param {import('./retick.js').Site} site
@@ -18,11 +18,14 @@ export function prepareInvitation(site, { room, game, players }) {
   const page = isLocal(here) && site.invite ? new URL(site.invite) : here;
   const guest = { game, players, name: null, bot: null, watch: null, rtt: null, loss: null, delay: null };
   const server = new URL(site.server.includes('://') ? site.server : `http://${site.server}`);
+  const setup = (game.toLowerCase() === site.game.toLowerCase() && site.setup) || [];
   $('play-link').value = new URL(addressWith(guest), page);
   $('watch-link').value = new URL(addressWith({ ...guest, watch: 1, fill: null }), page);
   $('peer-line').value = [
     site.command ?? 'retick', 'peer', '--bot', '--server', isLocal(server) && site.invite ? site.invite : server.href,
     '--room', room, '--game', game, '--players', String(players),
+    ...setup.flatMap(([path, value]) => ['--set', `${path}=${value}`]),
+    ...(site.iceServers ?? []).flatMap(({ url }) => (url.startsWith('stun') ? ['--stun', url] : [])),
   ].map(quoted).join(' ');
   $('local-only').hidden = !isLocal(page);
 

@@ -40,6 +40,15 @@ import { checked, drawOn, leavesOf, textOf } from './bridge.js';
  * @property {string[]} buttons What the pad's buttons do.
  */
 
+/**
+ * @typedef {object} News
+ * @property {string} kind
+ * @property {number} frame
+ * @property {number} seat
+ * @property {string} text
+ * @property {boolean} [timedOut] Whether one who left was given up for its silence.
+ */
+
 /** How often in a row a peer that was given up tries to get back in. */
 const maxRejoins = 3;
 
@@ -81,7 +90,7 @@ async function enter(engine, { onWaiting, signal, ...options }) {
 /**
  * This tab's part in a match. It ticks by itself, also while the tab is hidden.
  *
- * It dispatches `news`, whose `detail` is `{kind, frame, seat, text}`.
+ * It dispatches `news`, whose `detail` is a {@link News}.
  */
 export class Match extends EventTarget {
   /** @type {{read(): import('./controls.js').Pad} | null} Read before each tick. */
@@ -234,9 +243,11 @@ export class Match extends EventTarget {
     return wait < 0 ? idle : Math.ceil(wait);
   }
 
-  /** @param {{kind: string, frame: number, seat: number, text: string}} news */
+  /** @param {News} news */
   #tell(news) {
-    if (news.kind === 'joined' && news.seat === this.#rawStatus().seat) this.#rejoins = 0;
+    const { seat } = this.#rawStatus();
+    const admitted = news.kind === 'joined' ? news.seat === seat : news.kind === 'started' && (seat < 0 || news.frame === 0);
+    if (admitted) this.#rejoins = 0;
     this.dispatchEvent(new CustomEvent('news', { detail: news }));
   }
 
@@ -253,7 +264,7 @@ export class Match extends EventTarget {
     const close = () => new Promise((resolve) => old.close(resolve));
     if (lost && !this.#failure && !this.#leaving.signal.aborted && this.#rejoins++ < maxRejoins) {
       this.#stage = 'rejoining';
-      this.#tell({ kind: 'rejoining', frame, seat, text: 'the others have given this peer up, so it joins again' });
+      this.#tell({ kind: 'rejoining', frame, seat, text: 'this peer has lost the match, so it joins the room again' });
       old.hangUp();
       try {
         this.#go = await this.#enter(token, this.#leaving.signal);

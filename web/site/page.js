@@ -1,6 +1,6 @@
 // The demo's page. It uses only the API of retick.js, so a page of your own can do all that it does.
 
-import { addressWith, logToShow, playerName, wantedMatch } from './address.js';
+import { addressWith, logToShow, playerName, wantedMatch, wantedWeather } from './address.js';
 import { Deck } from './deck.js';
 import { $, element, notify, sentence } from './dom.js';
 import { prepareInvitation } from './invitation.js';
@@ -20,7 +20,9 @@ async function moveOn(address) {
   location.assign(address);
 }
 
-const newRoom = () => moveOn(addressWith({ room: null, players: null, watch: null, replay: null }));
+const dismiss = () => ($('notice').hidden = true);
+
+const newRoom = () => moveOn(addressWith({ room: null, players: null, watch: null, replay: null, rtt: null, loss: null }));
 
 /**
  * @param {string} headline
@@ -53,6 +55,7 @@ function listGames({ games }, current = '') {
 /** @param {Engine} engine */
 async function play(engine) {
   const options = wantedMatch(engine.site, engine.games);
+  const weather = wantedWeather();
   document.title = `${options.game} · retick`;
   listGames(engine, options.game);
   prepareInvitation(engine.site, options);
@@ -79,11 +82,8 @@ async function play(engine) {
 
   globalThis.match = match; // for the console
   notify('Connecting');
-  connectPanel(match, !options.bot && !options.watch);
-  match.addEventListener('news', ({ detail: { kind } }) => {
-    if (kind === 'started') $('notice').hidden = true;
-    if (kind === 'rejoining') notify('Rejoining');
-  });
+  connectPanel(match, !options.bot && !options.watch, weather);
+  match.addEventListener('news', ({ detail }) => hear(detail));
   const figures = setInterval(() => showFigures(match.status()), 200);
   $('rewatch').onclick = () => deck.load(match.log(), match.status().phase === 'running');
   $('rewatch').disabled = false;
@@ -92,6 +92,17 @@ async function play(engine) {
   clearInterval(figures);
   showFigures(status);
   conclude(status);
+}
+
+/** @param {import('./match.js').News} news */
+function hear({ kind, timedOut }) {
+  if (kind === 'started' || kind === 'joined') dismiss();
+  if (kind === 'rejoining') notify('Rejoining');
+  // The last two cannot tell whose network has failed, so each plays on.
+  const { seat, seats } = match.status();
+  if (kind === 'left' && timedOut && seats.every(({ playing }, i) => playing === (i === seat))) {
+    notify('You are on your own', 'The other player has gone silent, and may be playing on without you.', { 'Play on': dismiss, Rejoin: () => location.reload() });
+  }
 }
 
 /** @param {import('./match.js').MatchStatus} status */
@@ -116,10 +127,19 @@ async function showLog(address) {
   deck.load(log);
 }
 
+let drawingFailed = false;
+
 function draw() {
-  if (deck.loaded) deck.draw($('view'));
-  else match?.draw($('view'));
   requestAnimationFrame(draw);
+  try {
+    if (deck.loaded) deck.draw($('view'));
+    else match?.draw($('view'));
+  } catch (error) {
+    if (drawingFailed) return;
+    drawingFailed = true;
+    console.error(error.stack);
+    notify('The game cannot be drawn', `${sentence(error.message)} The console says where.`, { Close: dismiss }, true);
+  }
 }
 
 // A page that comes back from the browser's memory has hung up.

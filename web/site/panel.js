@@ -1,6 +1,5 @@
 // The figures and the controls around a live match.
 
-import { number } from './address.js';
 import { showDiagnosis } from './diagnosis.js';
 import { $, announce, element } from './dom.js';
 import { Controls } from './retick.js';
@@ -20,10 +19,11 @@ const testimonyWait = 1000;
 /**
  * @param {Match} match
  * @param {boolean} steering Whether a person plays.
+ * @param {{rtt?: number, loss?: number}} weather
  */
-export function connectPanel(match, steering) {
+export function connectPanel(match, steering, weather) {
   if (steering) connectControls(match);
-  connectSliders(match);
+  connectSliders(match, weather);
   connectNews(match);
   $('plant').onclick = () => {
     match.plantDesync();
@@ -58,10 +58,13 @@ function connectControls(match) {
   addEventListener('pointerdown', (event) => event.pointerType === 'touch' && ($('touch').hidden = false));
 }
 
-/** @param {Match} match */
-function connectSliders(match) {
+/**
+ * @param {Match} match
+ * @param {{rtt?: number, loss?: number}} weather
+ */
+function connectSliders(match, weather) {
   const [latency, loss] = [$('latency'), $('loss')];
-  [latency.value, loss.value] = [number('rtt') ?? latency.value, number('loss') ?? loss.value];
+  [latency.value, loss.value] = [weather.rtt ?? latency.value, weather.loss ?? loss.value];
   latency.oninput = loss.oninput = () => {
     match.impair(latency.valueAsNumber, loss.valueAsNumber / 100);
     $('latency-value').textContent = `${latency.value} ms`;
@@ -88,8 +91,15 @@ function connectNews(match) {
   });
 }
 
+/** A shorter stall is not worth a word. */
+const stallWait = 1500;
+let progress = { frame: -1, at: 0 };
+
 /** @param {MatchStatus} status */
 export function showFigures(status) {
+  if (status.agreedFrame !== progress.frame) progress = { frame: status.agreedFrame, at: performance.now() };
+  $('stall').hidden = status.phase !== 'running' || performance.now() - progress.at < stallWait;
+
   /** @type {(n: number, one: string, many: string) => string[]} */
   const some = (n, one, many) => (n ? [`${n} ${n === 1 ? one : many}`] : []);
   const playing = status.seats.filter((seat) => seat.playing);

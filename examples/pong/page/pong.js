@@ -15,11 +15,11 @@ async function play() {
   onkeyup = () => match.setInput({});
 
   requestAnimationFrame(function draw() {
+    requestAnimationFrame(draw);
     const { Paddle, Ball, Score } = match.state();
     for (const { Seat, Y } of Object.values(Paddle)) part(`paddle${Seat}`).setAttribute('y', Y - 1);
     part('ball').setAttribute('transform', `translate(${Ball.Pos.X} ${Ball.Pos.Y})`);
     part('score').textContent = match.status().error || Score.join(' : ');
-    requestAnimationFrame(draw);
   });
 }
 
