@@ -172,5 +172,6 @@ func twoTabsThatReloadTogetherMeetAgain(t *testing.T, r room) {
 	for _, p := range []*page{host, guest} {
 		p.awaitPlay(4, 30)
 		p.awaitText("#company", "2 players · 2 bots")
+		assert.Empty(t, p.text("#notice"))
 	}
 }
