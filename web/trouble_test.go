@@ -66,12 +66,12 @@ func noPathIsNamed(t *testing.T, r room) {
 }
 
 func aLastPlayerIsToldOfTheSilence(t *testing.T, r room) {
-	p, _ := duel(r, "", "")
-	p.run("match.impair(0, 1)")
+	p, peer := duel(r, "", "")
+	require.NoError(t, peer.Process.Kill())
 	p.awaitText("#stall", "Waiting")
 	p.awaitText("#headline", "on your own")
-	p.click("#choices :last-child")
-	p.awaitPlay(2, 10)
+	p.click("#choices button")
+	p.awaitPlay(1, 30)
 	assert.Empty(t, p.text("#notice")+p.text("#stall"))
 }
 
