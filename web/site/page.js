@@ -96,7 +96,7 @@ async function play(engine) {
 
 /** @param {import('./match.js').News} news */
 function hear({ kind, timedOut }) {
-  if (kind === 'started' || kind === 'joined') dismiss();
+  if ((kind === 'started' || kind === 'joined') && !$('notice').classList.contains('failed')) dismiss();
   if (kind === 'rejoining') notify('Rejoining');
   // The last two cannot tell whose network has failed, so each plays on.
   const { seat, seats } = match.status();
