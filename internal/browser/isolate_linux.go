@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -46,7 +47,9 @@ func isolate() error {
 	if out, err := trial.CombinedOutput(); err != nil {
 		return fmt.Errorf("a network namespace cannot be made: %w: %s", err, strings.TrimSpace(string(out)))
 	}
-	if err := os.Setenv(outerVariable, here); err != nil {
+	// Tests build programs, and no module can be fetched from inside. A build that lacks one will say so.
+	_ = exec.Command("go", "mod", "download").Run()
+	if err := errors.Join(os.Setenv("GOPROXY", "off"), os.Setenv(outerVariable, here)); err != nil {
 		return err
 	}
 	return syscall.Exec(trial.Path, slices.Concat(wrapper, []string{self}, os.Args[1:]), os.Environ())
