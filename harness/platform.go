@@ -49,7 +49,11 @@ func (p platform) port(ctx context.Context, self program, folder string) (port, 
 	if runtime.GOOS == "darwin" && p.name == "386" { // Go has no such port, but the code should still compile
 		env = append(env, "GOOS=linux")
 	}
-	built, err := self.build(ctx, filepath.Join(folder, p.name+executableSuffix()), env)
+	var flags []string
+	if p.name == "wasm" {
+		flags = []string{"-trimpath"} // as the demo does, so that they share what Go has compiled
+	}
+	built, err := self.build(ctx, filepath.Join(folder, p.name+executableSuffix()), env, flags)
 	if err != nil {
 		return port{}, fmt.Errorf("it does not build: %w", err)
 	}

@@ -108,15 +108,15 @@ func (p program) target() string {
 	return desync.ThisBuild().Program
 }
 
-// build makes the program again, with more tags and environment. Its commands that need
-// a network are left out, which saves most of the time.
-func (p program) build(ctx context.Context, file string, env []string, tags ...string) (program, error) {
+// build makes the program again, with more environment, flags and tags. Its commands that
+// need a network are left out, which saves most of the time.
+func (p program) build(ctx context.Context, file string, env, flags []string, tags ...string) (program, error) {
 	verb := []string{"build"}
 	if p.test != "" {
 		verb = []string{"test", "-c", "-vet=off"}
 	}
 	tags = append(tags, "retick_offline", desync.ThisBuild().Tags)
-	_, err := p.goTool(ctx, env, append(verb, "-o", file, "-ldflags=-w", "-tags", strings.Join(tags, ","), p.target())...)
+	_, err := p.goTool(ctx, env, slices.Concat(verb, flags, []string{"-o", file, "-ldflags=-w", "-tags", strings.Join(tags, ","), p.target()})...)
 	p.command = []string{file}
 	return p, err
 }

@@ -93,7 +93,7 @@ func (t *syncRun) runChecked(ctx context.Context, self program, folder string) p
 	}
 	checked, err := self, self.canBuild(ctx)
 	if err == nil {
-		checked, err = self.build(ctx, filepath.Join(folder, "checked"+executableSuffix()), nil, checkedTag)
+		checked, err = self.build(ctx, filepath.Join(folder, "checked"+executableSuffix()), nil, nil, checkedTag)
 	}
 	var a answer
 	if err == nil {
