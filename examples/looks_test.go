@@ -13,6 +13,7 @@ import (
 	"github.com/retick/retick/examples/pong"
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/netpeer/simnet"
 	"github.com/retick/retick/screen"
@@ -124,7 +125,7 @@ func TestDrawingChangesNoStateAndAllocatesNothing(t *testing.T) {
 			s.play(20)
 			unseen.play(20)
 			// The first of the two runs may grow the picture, and is not counted.
-			require.Zero(t, testing.AllocsPerRun(1, func() { s.draw() }), "%s at frame %d", game.Name(), s.Frame())
+			require.Zero(t, allocs.PerRun(1, func() { s.draw() }), "%s at frame %d", game.Name(), s.Frame())
 		}
 		require.NoError(t, s.Save(0))
 		require.NoError(t, unseen.Save(0))

@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/retick/retick/internal/allocs"
 )
 
 var grammar = regexp.MustCompile(`^([+-]?(?:\d+\.?\d*|\.\d+))(?:[eE]([+-]?\d+))?$`)
@@ -74,7 +76,7 @@ func TestParseHugeText(t *testing.T) {
 		zeros + "25", "25." + zeros + "1", "25" + zeros + "e-1048576", "." + zeros + "25e1048578", "2.5e" + zeros + "1",
 	} {
 		var got Num
-		assert.Zero(t, testing.AllocsPerRun(1, func() { got = Must(text) }))
+		assert.Zero(t, allocs.PerRun(1, func() { got = Must(text) }))
 		assert.Equal(t, Int(25), got)
 	}
 	_, err := Parse("1" + zeros)

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/examples"
+	"github.com/retick/retick/internal/allocs"
 )
 
 // TestASteadyTickAllocatesNothing counts over whole ticks of two peers: bots, lossy
@@ -32,7 +33,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 			tenSeconds()
 		}
 		// A single run, so that no rare allocation is averaged away.
-		assert.Zero(t, testing.AllocsPerRun(1, tenSeconds), game.Name())
+		assert.Zero(t, allocs.PerRun(1, tenSeconds), game.Name())
 		assert.Greater(t, m.peers[0].session.Stats().Rollbacks, 20, game.Name())
 		frame, _ := m.progress()
 		assert.Greater(t, frame, 3600, game.Name())

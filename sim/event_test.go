@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
@@ -137,7 +138,7 @@ func TestNoticesAfterABreakWaitForTheNextLoop(t *testing.T) {
 func TestEventsAllocateNothingWhetherOrNotTheyAreRead(t *testing.T) {
 	m := newMetronome(t, 16)
 	read := 0
-	assert.Zero(t, testing.AllocsPerRun(1, func() {
+	assert.Zero(t, allocs.PerRun(1, func() {
 		for i := range 1000 {
 			_ = m.Save(0)
 			m.play(1, 2)

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/sim"
 )
 
@@ -41,7 +42,7 @@ func TestATraceHasEachSystemsEditsOfTheStepsThatAreNotFinal(t *testing.T) {
 	for range 100 {
 		step()
 	}
-	assert.Zero(t, testing.AllocsPerRun(19, step))
+	assert.Zero(t, allocs.PerRun(19, step))
 	assert.Nil(t, world.Traced(60))
 	require.NotNil(t, world.Traced(90))
 

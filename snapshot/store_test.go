@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -103,7 +104,7 @@ func TestASteadyRingAllocatesNothing(t *testing.T) {
 		}
 	}
 	many()
-	assert.Zero(t, testing.AllocsPerRun(1, many))
+	assert.Zero(t, allocs.PerRun(1, many))
 }
 
 func TestTableRuns(t *testing.T) {

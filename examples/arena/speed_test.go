@@ -8,14 +8,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/allocs"
 )
 
 func TestSteadyPlayDoesNotAllocate(t *testing.T) {
 	m := botMatch(t, 60, 4, 1)
-	// AllocsPerRun rounds down, so the one run is ten minutes of play. The run
+	// allocs.PerRun rounds down, so the one run is ten minutes of play. The run
 	// before it lets the engine's buffers grow to fit rare steps, such as one with
 	// two knockouts.
-	assert.Zero(t, testing.AllocsPerRun(1, func() {
+	assert.Zero(t, allocs.PerRun(1, func() {
 		for range 36_000 {
 			m.advance()
 		}

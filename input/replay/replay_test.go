@@ -18,6 +18,7 @@ import (
 
 	"github.com/retick/retick/input"
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
@@ -320,7 +321,7 @@ func TestRecordingAllocatesNothingBetweenKeyframes(t *testing.T) {
 	world := newSum(1).world(t, sim.Config{})
 	writer, seats := replay.NewWriter(io.Discard, world, replay.Options{Keyframes: replay.NoKeyframes}), world.Input().NewSeats(2)
 	writer.Begin(0, 0, 0)
-	assert.Zero(t, testing.AllocsPerRun(1, func() {
+	assert.Zero(t, allocs.PerRun(1, func() {
 		for step := range 1000 {
 			writer.Record(seats, uint64(step)*0x9e3779b97f4a7c15, 0)
 		}

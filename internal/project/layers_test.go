@@ -34,7 +34,7 @@ var layers = [][]string{
 	{"harness", "server", "vet"},
 	{"harness/gametest"},
 	{"cmd/retick", "internal/project"},
-	{"internal/browser"},
+	{"internal/browser", "internal/allocs"},
 }
 
 var core = []string{

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/netpeer/linktest"
 )
@@ -196,7 +197,7 @@ func TestQueuesAreBoundedInNumber(t *testing.T) {
 }
 
 // The queues are tested alone because pion allocates on its own goroutines, which
-// AllocsPerRun cannot tell from the caller's.
+// allocs.PerRun cannot tell from the caller's.
 func TestTheCallersSideAllocatesNothing(t *testing.T) {
 	l := newLink(t.Context(), nil)
 	l.path.Store(&path{connection: &pionConnection{datagrams: new(webrtc.DataChannel), thrifty: new(webrtc.DataChannel)}})
@@ -213,7 +214,7 @@ func TestTheCallersSideAllocatesNothing(t *testing.T) {
 			received++
 		}
 	}
-	assert.Zero(t, testing.AllocsPerRun(1, func() {
+	assert.Zero(t, allocs.PerRun(1, func() {
 		for range 1000 {
 			tick()
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/netpeer/simnet"
 )
@@ -305,7 +306,7 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 	for range 100_000 {
 		tick()
 	}
-	assert.Zero(t, testing.AllocsPerRun(1, func() {
+	assert.Zero(t, allocs.PerRun(1, func() {
 		for range 1000 {
 			tick()
 		}

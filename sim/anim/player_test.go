@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/anim"
 	"github.com/retick/retick/snapshot"
@@ -130,7 +131,7 @@ func busy(sum *int32) sim.System {
 func TestPlayingAllocatesNothing(t *testing.T) {
 	var sum int32
 	system := busy(&sum)
-	newWorld(t).Run(func(f *sim.Frame) { assert.Zero(t, testing.AllocsPerRun(100, func() { system(f) })) })
+	newWorld(t).Run(func(f *sim.Frame) { assert.Zero(t, allocs.PerRun(100, func() { system(f) })) })
 	assert.Positive(t, sum)
 }
 

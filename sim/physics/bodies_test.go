@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/physics"
 )
@@ -208,5 +209,5 @@ func TestChangesAllocateNothingOnceTheyHaveBeenMade(t *testing.T) {
 		}
 	}
 	r.run(10)
-	assert.Zero(t, testing.AllocsPerRun(1, func() { r.run(50) }))
+	assert.Zero(t, allocs.PerRun(1, func() { r.run(50) }))
 }

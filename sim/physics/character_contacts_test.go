@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/physics"
 )
@@ -163,6 +164,6 @@ func TestACharacterThatPushesAllocatesNothing(t *testing.T) {
 	h.alight(0, 0.02)
 	h.pace = num(3)
 	h.run(60)
-	assert.Zero(t, testing.AllocsPerRun(1, func() { h.run(60) }))
+	assert.Zero(t, allocs.PerRun(1, func() { h.run(60) }))
 	h.metOnce(crate)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/physics"
 )
@@ -101,7 +102,7 @@ func TestDrawShowsContactsAndSleepAndCostsNothing(t *testing.T) {
 	assert.False(t, d.shapes[1].Awake)
 	require.Len(t, d.contacts, 1)
 	assert.Less(t, d.contacts[0].Point.Dist(vec(3, 0)).Float64(), 0.05)
-	assert.Zero(t, testing.AllocsPerRun(5, func() {
+	assert.Zero(t, allocs.PerRun(5, func() {
 		d.shapes, d.joints, d.contacts = d.shapes[:0], d.joints[:0], d.contacts[:0]
 		r.Draw(r.world, d)
 	}))

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/physics"
 	"github.com/retick/retick/snapshot"
@@ -103,7 +104,7 @@ func TestQueriesFastBodiesAndCharactersAllocateNothing(t *testing.T) {
 		}
 	}
 	lap()
-	assert.Zero(t, testing.AllocsPerRun(1, lap))
+	assert.Zero(t, allocs.PerRun(1, lap))
 	assert.Greater(t, len(hits), 6)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/physics"
 )
@@ -194,7 +195,7 @@ func TestAStepOfJointsAllocatesNothing(t *testing.T) {
 	joints := r.everyJoint()
 	r.before = func(f *sim.Frame) { r.EditJoint(f, joints[0]).Motor.Speed = fixed.One() }
 	r.run(10)
-	assert.Zero(t, testing.AllocsPerRun(1, func() { r.run(50) }))
+	assert.Zero(t, allocs.PerRun(1, func() { r.run(50) }))
 }
 
 func TestAJointHasNoPaddingToSlowItsHash(t *testing.T) {

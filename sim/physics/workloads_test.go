@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/examples/mixed"
 	"github.com/retick/retick/examples/pile"
 	"github.com/retick/retick/examples/pyramid"
+	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/physics"
 )
@@ -71,7 +72,7 @@ func TestTheWorkloadsSettleAsInOtherEngines(t *testing.T) {
 		assert.Less(t, speed, w.fastest, w.game.Name())
 
 		seats := world.Input().NewSeats(1)
-		assert.Zero(t, testing.AllocsPerRun(1, func() {
+		assert.Zero(t, allocs.PerRun(1, func() {
 			for range 20 {
 				world.Advance(seats)
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/view"
 	"github.com/retick/retick/snapshot"
@@ -126,7 +127,7 @@ func TestASteadyTickAllocatesNothingWhetherOrNotItIsDrawn(t *testing.T) {
 		}
 	}
 	play() // what a draw has reported is kept until the next, which sets a record
-	assert.Zero(t, testing.AllocsPerRun(1, play))
+	assert.Zero(t, allocs.PerRun(1, play))
 	assert.Equal(t, 2+3+3, drawn)
 }
 
@@ -144,7 +145,7 @@ func TestALayerStaysTrueAndBoundedAfterAFlipOfTheClock(t *testing.T) {
 
 		if bit == 30 { // no step is ever final, so only the horizon bounds the past
 			s.churn(slots, func(int) int { return 5 })
-			assert.Zero(t, testing.AllocsPerRun(1, func() { s.churn(2*slots, func(int) int { return 5 }) }))
+			assert.Zero(t, allocs.PerRun(1, func() { s.churn(2*slots, func(int) int { return 5 }) }))
 		}
 		s.churn(20, func(tick int) int { return 5 + tick })
 		var entities []sim.Entity
