@@ -16,15 +16,16 @@ import (
 type platform struct {
 	name     string
 	env      []string // for the build
+	flags    []string // for it too
 	emulator string   // of qemu-user
 }
 
 var platforms = []platform{
-	{"amd64", []string{"GOARCH=amd64", "GOAMD64=v1"}, "qemu-x86_64"},
-	{"amd64v3", []string{"GOARCH=amd64", "GOAMD64=v3"}, "qemu-x86_64"},
-	{"arm64", []string{"GOARCH=arm64"}, "qemu-aarch64"},
-	{"386", []string{"GOARCH=386"}, "qemu-i386"},
-	{"wasm", []string{"GOOS=js", "GOARCH=wasm"}, ""},
+	{"amd64", []string{"GOARCH=amd64", "GOAMD64=v1"}, nil, "qemu-x86_64"},
+	{"amd64v3", []string{"GOARCH=amd64", "GOAMD64=v3"}, nil, "qemu-x86_64"},
+	{"arm64", []string{"GOARCH=arm64"}, nil, "qemu-aarch64"},
+	{"386", []string{"GOARCH=386"}, nil, "qemu-i386"},
+	{"wasm", []string{"GOOS=js", "GOARCH=wasm"}, []string{"-trimpath"}, ""}, // as the demo, to share what Go has compiled
 }
 
 // An absence is a platform that this machine cannot run.
@@ -49,11 +50,7 @@ func (p platform) port(ctx context.Context, self program, folder string) (port, 
 	if runtime.GOOS == "darwin" && p.name == "386" { // Go has no such port, but the code should still compile
 		env = append(env, "GOOS=linux")
 	}
-	var flags []string
-	if p.name == "wasm" {
-		flags = []string{"-trimpath"} // as the demo does, so that they share what Go has compiled
-	}
-	built, err := self.build(ctx, filepath.Join(folder, p.name+executableSuffix()), env, flags)
+	built, err := self.build(ctx, filepath.Join(folder, p.name+executableSuffix()), env, p.flags)
 	if err != nil {
 		return port{}, fmt.Errorf("it does not build: %w", err)
 	}
