@@ -51,9 +51,10 @@ type link struct {
 	arrived   int    // the tick on which that did
 	roundTrip int    // in ticks, times roundTripScale
 
-	adrift, unfit, willing bool // as its newest header has them
-	head                   int  // the latest frame that it has
-	early                  bool // a joiner that knows of the next decision: it is not read until we do
+	adrift, unfit, willing bool   // as its newest header has them
+	head                   int    // the latest frame that it has
+	early                  []byte // the next decision, from a joiner: it is not read until we know of that too
+	canvassed              bool
 	finished               bool
 	told                   bool // it knows that we have finished
 
@@ -86,7 +87,7 @@ func (l *link) isOf(m member) bool {
 }
 
 func (s *Session) receive(l *link) {
-	for n := 0; n < maxReceives && !s.saidAll(l) && !l.early; n++ {
+	for n := 0; n < maxReceives && !s.saidAll(l) && l.early == nil; n++ {
 		event, ok := l.wire.Receive()
 		if !ok {
 			return

@@ -36,6 +36,9 @@ const (
 
 	kindPlea      // the sender wants a member removed, and cannot propose it
 	kindTestimony // what its witness says of a desync
+
+	kindCanvass // the sender has lost the other member, during a vote on the receiver
+	kindPledge  // the sender will take the next decision from the receiver alone
 )
 
 const (
@@ -69,7 +72,7 @@ func (s *Session) dispatch(l *link, data []byte, mayBePart bool) verdict {
 		return malformed
 	case kind == kindGoodbye:
 		return s.readGoodbye(l, r)
-	case !l.greeted, kind == 0, kind > kindTestimony:
+	case !l.greeted, kind == 0, kind > kindPledge:
 		return malformed
 	case kind == kindPart && mayBePart:
 		return s.readPart(l, r)
@@ -87,6 +90,8 @@ func (s *Session) dispatch(l *link, data []byte, mayBePart bool) verdict {
 		return s.readDecision(l, r)
 	case kind == kindRequest:
 		return s.readRequest(l, r)
+	case kind >= kindCanvass:
+		return s.readCanvass(l, kind, r)
 	case kind >= kindRoster && kind <= kindSteps:
 		return s.readFeed(l, kind, r)
 	case l.peer == nil:

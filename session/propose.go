@@ -50,6 +50,9 @@ func (s *Session) agree() {
 		return
 	}
 
+	if len(s.peers) == 1 && lost != 0 && !s.roster.isQuorum(s.local) && s.canvass() {
+		return
+	}
 	s.undecided++
 	switch hearsQuorum := s.carries(s.heard(), lost); {
 	case !hearsQuorum:
@@ -79,9 +82,10 @@ func (s *Session) heard() seatSet {
 }
 
 // carries reports whether voters can decide. Between two members a death and a
-// partition look alike, so each may decide alone once it has lost the other.
+// partition look alike, so each may decide alone once it has lost the other, unless
+// a joiner may have made them three.
 func (s *Session) carries(voters, lost seatSet) bool {
-	return s.roster.isQuorum(voters) || len(s.peers) == 1 && lost != 0
+	return s.roster.isQuorum(voters) || len(s.peers) == 1 && lost != 0 && len(s.voter.offered) == 0
 }
 
 func (s *Session) propose(named, lost seatSet) {
@@ -196,6 +200,7 @@ func (s *Session) chooseValue(p *proposal) []byte {
 	}
 	if c.isEmpty() && s.comparison == nil {
 		c.joins = s.chooseJoins(p)
+		s.offer(c.joins)
 	}
 	return c.encode()
 }
@@ -243,9 +248,7 @@ func (s *Session) chooseJoins(p *proposal) []member {
 		if promise == nil {
 			continue
 		}
-		joins = slices.DeleteFunc(joins, func(m member) bool {
-			return !slices.ContainsFunc(promise.joiners, func(theirs member) bool { return theirs.seats == m.seats && theirs.ticket == m.ticket })
-		})
+		joins = slices.DeleteFunc(joins, func(m member) bool { return !slices.ContainsFunc(promise.joiners, m.is) })
 		for _, theirs := range promise.joiners {
 			horizon = max(horizon, theirs.since)
 		}

@@ -13,6 +13,9 @@ type member struct {
 	since  int    // the first frame with its input
 }
 
+// is reports whether two members are one incarnation, whatever their first frames.
+func (m member) is(other member) bool { return m.seats == other.seats && m.ticket == other.ticket }
+
 // A roster says who is in the match. Each decision makes a new one.
 type roster struct {
 	members []member // by lowest seat

@@ -24,7 +24,8 @@ const maxBallot = math.MaxInt32 / 2
 type voter struct {
 	promised ballot
 	accepted ballot
-	value    []byte // the change of that ballot
+	value    []byte   // the change of that ballot
+	offered  []member // joiners whom a decision that it has not heard of may have admitted
 
 	// ceiling is the last state that may be confirmed. The decision may end a
 	// member's inputs, or begin a joiner's, on any later frame.
@@ -112,6 +113,7 @@ func (s *Session) readPrepare(from *peer, b ballot, r *reader) verdict {
 		return malformed
 	}
 	p := s.promise(b, named)
+	s.offer(p.joiners)
 	m := s.ballotMessage(kindPromise, b).numbers(int(p.accepted)).bytes(p.value).members(p.joiners).numbers(len(p.tails))
 	for i := range p.tails {
 		m = m.tail(&p.tails[i])
