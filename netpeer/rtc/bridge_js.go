@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"syscall/js"
+
+	"github.com/retick/retick/netpeer/internal/conduit"
 )
 
 // An object becomes one of JavaScript's when it is passed there.
@@ -97,7 +99,7 @@ type byteBridge struct {
 
 func newByteBridge() byteBridge {
 	class := js.Global().Get("Uint8Array")
-	return byteBridge{class: class, outgoing: class.New(maxFrame)}
+	return byteBridge{class: class, outgoing: class.New(conduit.MaxFrame)}
 }
 
 func (b *byteBridge) toJS(data []byte) js.Value {

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/retick/retick/netpeer"
+	"github.com/retick/retick/netpeer/internal/conduit"
 )
 
 // ErrNoPath is wrapped by the error of an Offer or Answer that found no way to
@@ -24,52 +27,92 @@ func Answer(ctx context.Context, c Config, s Signaller) (*Link, error) {
 	return connect(ctx, c, s, KindOffer)
 }
 
+// A backer is a Signaller whose server also helps to carry the link, as package lobby's does.
+type backer interface {
+	// Conduit returns the link to which WebRTC is to add a direct path. If it may take a
+	// detour, a path that does not open is no failure.
+	Conduit() *conduit.Link
+	// ICEServers returns the server's own. stuck says that the last path did not open.
+	ICEServers(stuck bool) []ICEServer
+}
+
+// directWait is how long a link that has a detour waits to open without it. It goes on
+// trying afterwards.
+const directWait = 3 * time.Second
+
+func (c Config) with(b backer, stuck bool) Config {
+	if b != nil {
+		c.ICEServers = slices.Concat(c.ICEServers, b.ICEServers(stuck))
+	}
+	return c
+}
+
 func connect(ctx context.Context, c Config, s Signaller, awaited SignalKind) (*Link, error) {
-	if err := c.Validate(); err != nil {
+	k := &keeper{config: c, awaited: awaited, path: &noPath, askedAt: -restartAfter}
+	if k.backer, _ = s.(backer); k.backer != nil {
+		k.link = k.backer.Conduit()
+	} else {
+		k.link = conduit.New(ctx)
+	}
+	if err := k.open(ctx, s); err != nil {
+		k.link.Release()
 		return nil, err
+	}
+	k.link.Go(k.run)
+	return &Link{k.link, k}, nil
+}
+
+func (k *keeper) open(ctx context.Context, s Signaller) error {
+	c := k.config.with(k.backer, false)
+	if err := c.Validate(); err != nil {
+		return err
 	}
 	limited, cancel := context.WithTimeout(ctx, c.connectTimeout())
 	defer cancel()
-	stack, err := newStack(limited, c)
-	if err != nil {
-		return nil, fmt.Errorf("setting up WebRTC: %w", err)
+	o := opening{config: c, link: k.link}
+	var err error
+	if k.stack, err = newStack(limited); err == nil {
+		o.path, err = k.newPath(0)
 	}
-	l := newLink(ctx, stack)
-	p, err := l.newPath(0)
 	if err != nil {
-		l.release()
-		return nil, fmt.Errorf("setting up WebRTC: %w", err)
+		return fmt.Errorf("setting up WebRTC: %w", err)
+	}
+	k.signals = startExchange(k.link, s)
+	o.signals, o.awaited = k.signals, k.awaited
+	if k.link.MayDetour() {
+		limited, cancel = context.WithTimeout(limited, directWait)
+		defer cancel()
 	}
 
-	o := opening{negotiation: negotiation{path: p, signals: l.startExchange(s), awaited: awaited}, config: c}
-	if err = o.run(limited); err == nil {
-		l.path.Store(p)
-		l.pump.path = p
-		l.wake.ring() // a ping may have come already
-		l.workers.Go(l.pump.run)
-		l.workers.Go(newKeeper(&o.negotiation, c.logger()).run)
-		return l, nil
-	}
-	switch {
+	err = o.run(limited)
+	switch k.peerKey = o.peerKey; {
+	case err == nil:
+		k.path, k.tries = o.path, 0
+		k.link.SetDirect(k.path.Path)
+		return nil
 	case ctx.Err() != nil:
 		err = context.Cause(ctx)
+	case k.link.MayDetour() && k.link.Life().Err() == nil:
+		c.logger().Debug("webrtc: no direct path yet", "error", err)
+		k.restart, k.giveUpAt = &o.negotiation, shortestTry
+		return nil
 	case limited.Err() != nil:
 		err = fmt.Errorf("%w after %v: %w", ErrNoPath, c.connectTimeout(), o.diagnose())
 	}
-	p.close()
-	l.release()
-	return nil, err
+	o.path.close()
+	return err
 }
 
 // An opening is a link's first negotiation, in which whatever goes wrong is an error.
 type opening struct {
 	negotiation
 	config    Config
+	link      *conduit.Link
 	signalErr error // why signalling stopped, if it did
 }
 
 func (o *opening) run(ctx context.Context) error {
-	life := o.path.link.life
+	life := o.link.Life()
 	err := o.begin(ctx)
 	for err == nil {
 		select {
@@ -78,7 +121,11 @@ func (o *opening) run(ctx context.Context) error {
 		case <-life.Done():
 			return endedEarly(context.Cause(life))
 		case cause := <-o.path.ended:
-			o.path.link.end(cause)
+			if o.link.MayDetour() {
+				o.path.onEnd(cause) // for the keeper
+				return cause
+			}
+			o.link.End(cause)
 		case candidate := <-o.path.gathered:
 			if o.trickle(candidate); o.local == 0 {
 				err = fmt.Errorf("%w: %w", ErrNoPath, o.noLocalAddress())

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"syscall/js"
 	"time"
+
+	"github.com/retick/retick/netpeer/internal/conduit"
 )
 
 // A browser chooses its own addresses, timeouts and congestion control.
@@ -36,16 +38,11 @@ func (c Config) settings() js.Value {
 }
 
 // A stack makes a link's connections, all with one key.
-type stack struct{ settings js.Value }
+type stack struct{ certificate js.Value }
 
-func newStack(ctx context.Context, c Config) (*stack, error) {
+func newStack(ctx context.Context) (*stack, error) {
 	certificate, err := await(ctx, peerClass(), "generateCertificate", object{"name": "ECDSA", "namedCurve": "P-256"})
-	if err != nil {
-		return nil, err
-	}
-	settings := c.settings()
-	settings.Set("certificates", js.Global().Get("Array").Call("of", certificate))
-	return &stack{settings}, nil
+	return &stack{certificate}, err
 }
 
 // A browserConnection is a connection on the browser's own RTCPeerConnection. The
@@ -56,11 +53,17 @@ type browserConnection struct {
 	listeners               listeners
 	bytes                   byteBridge
 	unsent                  gauge // of datagrams
+	via                     string
 }
 
-func (s *stack) connect(p *path) (connection, error) {
-	c := &browserConnection{path: p, bytes: newByteBridge()}
-	if err := try(func() { c.peer = peerClass().New(s.settings) }); err != nil {
+func (s *stack) connect(p *path, config Config) (connection, error) {
+	c := &browserConnection{path: p, bytes: newByteBridge(), via: viaWebRTC}
+	if config.RelayOnly {
+		c.via = viaTURN
+	}
+	settings := config.settings()
+	settings.Set("certificates", js.Global().Get("Array").Call("of", s.certificate))
+	if err := try(func() { c.peer = peerClass().New(settings) }); err != nil {
 		return nil, err
 	}
 	if err := try(c.wire); err != nil {
@@ -72,13 +75,13 @@ func (s *stack) connect(p *path) (connection, error) {
 
 func (c *browserConnection) wire() {
 	p := c.path
-	c.datagrams = c.create(object{"id": channelDatagrams, "ordered": false, "maxRetransmits": 0}, p.onDatagram)
-	c.frames = c.create(object{"id": channelFrames}, p.onFrame)
-	c.create(object{"id": channelThrifty, "ordered": false, "maxRetransmits": 1}, p.onDatagram)
+	c.datagrams = c.create(object{"id": channelDatagrams, "ordered": false, "maxRetransmits": 0}, p.OnDatagram)
+	c.frames = c.create(object{"id": channelFrames}, p.OnFrame)
+	c.create(object{"id": channelThrifty, "ordered": false, "maxRetransmits": 1}, p.OnDatagram)
 
 	c.frames.Set("bufferedAmountLowThreshold", messageWindow/2)
-	c.listeners.add(c.frames, "bufferedamountlow", func(js.Value) { p.onFrameRoom() })
-	c.listeners.add(c.frames, "close", func(js.Value) { p.onEnd(errHungUp) })
+	c.listeners.add(c.frames, "bufferedamountlow", func(js.Value) { p.OnFrameRoom() })
+	c.listeners.add(c.frames, "close", func(js.Value) { p.onEnd(conduit.ErrHungUp) })
 	c.listeners.add(c.peer, "connectionstatechange", func(js.Value) {
 		if c.peer.Get("connectionState").String() == "failed" {
 			p.onEnd(errNoAnswer)
@@ -121,13 +124,16 @@ func (c *browserConnection) addCandidate(ctx context.Context, candidate string) 
 	return err
 }
 
+// Via does not tell a TURN server that the browser chose by itself.
+func (c *browserConnection) Via() string { return c.via }
+
 func buffered(channel js.Value) int { return channel.Get("bufferedAmount").Int() }
 
 // maxSendWait is how long the browser may sit on a datagram before later ones are
 // dropped. It is not zero because a browser reports a send only in a later task.
 const maxSendWait = 100 * time.Millisecond
 
-func (c *browserConnection) datagramRoom() int {
+func (c *browserConnection) DatagramRoom() int {
 	held := buffered(c.datagrams)
 	if c.unsent.wait(held, time.Now()) > maxSendWait {
 		return 0
@@ -135,18 +141,18 @@ func (c *browserConnection) datagramRoom() int {
 	return datagramWindow - held
 }
 
-func (c *browserConnection) frameRoom() bool {
+func (c *browserConnection) FrameRoom() bool {
 	return isOpen(c.frames) && buffered(c.frames) < messageWindow
 }
 
-func (c *browserConnection) sendDatagram(data []byte) {
+func (c *browserConnection) SendDatagram(data []byte) {
 	if isOpen(c.datagrams) {
 		c.unsent.add(len(data), buffered(c.datagrams), time.Now())
 		c.send(c.datagrams, data)
 	}
 }
 
-func (c *browserConnection) sendFrame(frame []byte) { c.send(c.frames, frame) }
+func (c *browserConnection) SendFrame(frame []byte) { c.send(c.frames, frame) }
 
 func isOpen(channel js.Value) bool { return channel.Get("readyState").String() == "open" }
 

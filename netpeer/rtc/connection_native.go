@@ -11,21 +11,20 @@ import (
 	"time"
 
 	"github.com/pion/webrtc/v4"
+
+	"github.com/retick/retick/netpeer/internal/conduit"
 )
 
 // A stack makes a link's connections, all with one key.
-type stack struct {
-	config      Config
-	certificate *webrtc.Certificate
-}
+type stack struct{ certificate *webrtc.Certificate }
 
-func newStack(_ context.Context, c Config) (*stack, error) {
+func newStack(context.Context) (*stack, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return nil, err
 	}
 	certificate, err := webrtc.GenerateCertificate(key)
-	return &stack{c, certificate}, err
+	return &stack{certificate}, err
 }
 
 // newPeer opens no socket: that waits for a local description.
@@ -54,10 +53,11 @@ type pionConnection struct {
 	peer                       *webrtc.PeerConnection
 	datagrams, frames, thrifty *webrtc.DataChannel
 	unacknowledged             gauge // of thrifty
+	relayOnly                  bool
 }
 
-func (s *stack) connect(p *path) (connection, error) {
-	peer, err := s.config.newPeer(*s.certificate)
+func (s *stack) connect(p *path, config Config) (connection, error) {
+	peer, err := config.newPeer(*s.certificate)
 	if err != nil {
 		return nil, err
 	}
@@ -73,19 +73,20 @@ func (s *stack) connect(p *path) (connection, error) {
 	}
 	c := &pionConnection{
 		peer:      peer,
-		datagrams: create(channelDatagrams, new(uint16(0)), p.onDatagram),
-		frames:    create(channelFrames, nil, p.onFrame),
-		thrifty:   create(channelThrifty, new(uint16(1)), p.onDatagram),
+		relayOnly: config.RelayOnly,
+		datagrams: create(channelDatagrams, new(uint16(0)), p.OnDatagram),
+		frames:    create(channelFrames, nil, p.OnFrame),
+		thrifty:   create(channelThrifty, new(uint16(1)), p.OnDatagram),
 	}
 	if err != nil {
 		return nil, errors.Join(err, peer.Close())
 	}
 	c.frames.SetBufferedAmountLowThreshold(messageWindow / 2)
-	c.frames.OnBufferedAmountLow(p.onFrameRoom)
+	c.frames.OnBufferedAmountLow(p.OnFrameRoom)
 
 	// The channel reports its end after its last frame. The connection's own
 	// report could overtake frames that have arrived.
-	c.frames.OnClose(func() { p.onEnd(errHungUp) })
+	c.frames.OnClose(func() { p.onEnd(conduit.ErrHungUp) })
 	peer.OnConnectionStateChange(func(state webrtc.PeerConnectionState) {
 		if state == webrtc.PeerConnectionStateFailed {
 			p.onEnd(errNoAnswer)
@@ -123,22 +124,30 @@ func (c *pionConnection) addCandidate(_ context.Context, candidate string) error
 	return c.peer.AddICECandidate(webrtc.ICECandidateInit{Candidate: candidate})
 }
 
-func (c *pionConnection) datagramRoom() int {
+func (c *pionConnection) DatagramRoom() int {
 	return datagramWindow - int(c.datagrams.BufferedAmount()+c.thrifty.BufferedAmount())
 }
 
-func (c *pionConnection) frameRoom() bool {
+func (c *pionConnection) FrameRoom() bool {
 	return c.frames.ReadyState() == webrtc.DataChannelStateOpen && c.frames.BufferedAmount() < messageWindow
+}
+
+func (c *pionConnection) Via() string {
+	pair, _ := c.peer.SCTP().Transport().ICETransport().GetSelectedCandidatePair() // there is none once it has closed
+	if c.relayOnly || pair != nil && (pair.Local.Typ == webrtc.ICECandidateTypeRelay || pair.Remote.Typ == webrtc.ICECandidateTypeRelay) {
+		return viaTURN
+	}
+	return viaWebRTC
 }
 
 // maxAckWait is above a slow round trip and a delayed acknowledgement.
 const maxAckWait = 400 * time.Millisecond
 
-// sendDatagram prefers the thrifty channel. pion gives up on a datagram that is never
+// SendDatagram prefers the thrifty channel. pion gives up on a datagram that is never
 // to be resent as it sends it, and then answers every acknowledgement with a notice of
 // that, which is acknowledged in turn. But the thrifty channel would resend a whole
 // outage's datagrams at its end, so it is used only while acknowledgements come.
-func (c *pionConnection) sendDatagram(data []byte) {
+func (c *pionConnection) SendDatagram(data []byte) {
 	buffered, now := int(c.thrifty.BufferedAmount()), time.Now()
 	if c.unacknowledged.wait(buffered, now) > maxAckWait {
 		c.send(c.datagrams, data)
@@ -148,7 +157,7 @@ func (c *pionConnection) sendDatagram(data []byte) {
 	c.send(c.thrifty, data)
 }
 
-func (c *pionConnection) sendFrame(frame []byte) { c.send(c.frames, frame) }
+func (c *pionConnection) SendFrame(frame []byte) { c.send(c.frames, frame) }
 
 func (c *pionConnection) send(channel *webrtc.DataChannel, data []byte) {
 	// Only a closing channel refuses a send. Closing the rest makes the reliable one

@@ -74,8 +74,8 @@ func connectOver(t testing.TB, c Config, toB, toA Signaller) (a, b *Link) {
 	require.NoError(t, errA)
 	require.NoError(t, errB)
 	t.Cleanup(func() {
-		a.release()
-		b.release()
+		a.core.Release()
+		b.core.Release()
 	})
 	return a, b
 }
@@ -86,7 +86,7 @@ func connectPair(t testing.TB, c Config) (a, b *Link) {
 	return connectOver(t, c, toB, toA)
 }
 
-func pionOf(l *Link) *pionConnection { return l.path.Load().connection.(*pionConnection) }
+func pionOf(l *Link) *pionConnection { return l.keeper.path.connection.(*pionConnection) }
 
 func nextEvent(t testing.TB, l *Link) netpeer.Event {
 	t.Helper()

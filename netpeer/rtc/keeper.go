@@ -2,8 +2,9 @@ package rtc
 
 import (
 	"errors"
-	"log/slog"
 	"time"
+
+	"github.com/retick/retick/netpeer/internal/conduit"
 )
 
 // The keeper counts beats and reads no clock, so a process that was frozen does not
@@ -13,6 +14,7 @@ const beat = 100 * time.Millisecond
 // In beats:
 const (
 	pingAfter    = 4  // of silence, a peer that is only quiet is asked to speak
+	detourAfter  = 6  // of silence, the link takes its detour, if it has one
 	restartAfter = 10 // of silence, the path counts as broken
 	repeatAfter  = 4  // at least, signals are sent again in case they were lost
 	overlap      = 10 // a replaced path is still read
@@ -21,7 +23,12 @@ const (
 	// A restart that has not opened is begun afresh, because the network may have
 	// changed. Each try gets longer, because it may just be slow.
 	shortestTry, longestTry = 25, 100
+
+	longestRest = 600 // between tries, for a link that has a detour
 )
+
+// eagerTries is how many tries follow one another without a rest.
+const eagerTries = 3
 
 // signalBudget is how many bytes of signals may be repeated in a beat.
 const signalBudget = 300
@@ -32,32 +39,29 @@ const signalBudget = 300
 // would close its sockets to restart a connection in place, which turns a short outage
 // into a long one, and either stack would keep the backoff that the outage had caused.
 type keeper struct {
-	link    *Link
+	link    *conduit.Link
+	stack   *stack
+	config  Config
+	backer  backer // nil if the link has no detour
 	signals *exchange
 	awaited SignalKind
 	peerKey string
-	logger  *slog.Logger
 
-	now     int // in beats, as are the times below
-	silence int
-	pinged  bool
-	askedAt int // when the answerer last asked for a restart
-	hungUp  int // when the peer hung up during a restart, or 0
+	path      *path // noPath while the link has only its detour
+	now       int   // in beats, as are the times below
+	silence   int
+	pinged    bool
+	adoptedAt int
+	askedAt   int // when the answerer last asked for a restart
+	hungUp    int // when the peer hung up during a restart, or 0
 
 	restart            *negotiation // nil if none is under way
 	latest             int          // the highest path number so far
-	tryFor             int
+	tries              int          // paths begun since one last worked
 	repeatAt, giveUpAt int
 
 	replaced   *path
 	replacedAt int
-}
-
-func newKeeper(first *negotiation, logger *slog.Logger) *keeper {
-	return &keeper{
-		link: first.path.link, signals: first.signals, awaited: first.awaited, peerKey: first.peerKey,
-		logger: logger, askedAt: -restartAfter, tryFor: shortestTry,
-	}
 }
 
 func (k *keeper) offers() bool { return k.awaited == KindAnswer }
@@ -66,7 +70,7 @@ func (k *keeper) offers() bool { return k.awaited == KindAnswer }
 func (k *keeper) run() {
 	beats := time.NewTicker(beat)
 	defer beats.Stop()
-	for k.link.life.Err() == nil {
+	for life := k.link.Life(); life.Err() == nil; {
 		next := &noPath
 		if k.restart != nil {
 			next = k.restart.path
@@ -86,15 +90,14 @@ func (k *keeper) run() {
 			k.adopt()
 		case <-next.ended:
 			k.dropRestart()
-		case cause := <-k.link.path.Load().ended:
-			if k.restart == nil || !errors.Is(cause, errHungUp) {
-				k.link.end(cause)
+		case cause := <-k.path.ended:
+			if k.hungUp = k.now; k.restart == nil || !errors.Is(cause, conduit.ErrHungUp) {
+				k.lose(cause)
 			}
-			k.hungUp = k.now
-		case <-k.link.life.Done():
+		case <-life.Done():
 		}
 	}
-	k.link.path.Load().close()
+	k.replace(&noPath)
 	k.dropRestart()
 	k.dropReplaced()
 }
@@ -111,13 +114,16 @@ func (k *keeper) beat() {
 		k.dropReplaced()
 	}
 	if k.hungUp != 0 && k.now-k.hungUp >= handover {
-		k.link.end(errHungUp)
+		k.lose(conduit.ErrHungUp)
 	}
-	broken := k.listen()
+	broken := k.path == &noPath || k.listen()
 	if k.offers() {
-		k.steer(broken || k.now-k.askedAt < restartAfter)
-	} else if broken && (k.silence-restartAfter)%repeatAfter == 0 {
-		k.signals.send(Signal{Kind: kindRestart.about(k.link.path.Load().number)})
+		asked := k.now-k.askedAt < restartAfter || k.link.PeerIsDeaf() && k.now-k.adoptedAt >= handover
+		k.steer(broken || asked)
+	} else if broken && k.path != &noPath && (k.silence-restartAfter)%repeatAfter == 0 {
+		k.signals.send(Signal{Kind: kindRestart.about(k.path.number)})
+	} else if !broken && k.restart == nil {
+		k.tries = 0
 	}
 	switch {
 	case k.restart == nil:
@@ -130,18 +136,17 @@ func (k *keeper) beat() {
 
 // listen reports whether the path is broken. Silence on an idle link proves nothing.
 func (k *keeper) listen() (broken bool) {
-	switch l := k.link; {
-	case l.path.Load().heard.Swap(false):
+	switch {
+	case k.path.Listen():
 		k.silence, k.pinged = 0, false
 	case k.pinged:
 		k.silence++
-	case l.busy.Load():
+	case k.link.Busy():
 		if k.silence++; k.silence >= pingAfter {
 			k.pinged = true
-			l.busy.Store(false)
-			l.owePing.Store(true)
-			l.wake.ring()
+			k.path.Ping()
 		}
 	}
+	k.link.SetDeaf(k.silence >= detourAfter)
 	return k.silence >= restartAfter
 }

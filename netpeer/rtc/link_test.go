@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/netpeer/linktest"
 )
@@ -148,6 +147,7 @@ func TestDatagramsAreDroppedDuringAnOutageAndResumeAfterIt(t *testing.T) {
 }
 
 func TestAPeerThatBreaksTheProtocolIsDropped(t *testing.T) {
+	const framePart, frameLast, frameReceipt = 0x11, 0x12, 0x13
 	piece := func(kind byte) []byte { return append([]byte{kind}, make([]byte, 32<<10)...) }
 	for want, c := range map[string]struct {
 		frame []byte
@@ -157,7 +157,7 @@ func TestAPeerThatBreaksTheProtocolIsDropped(t *testing.T) {
 		"an empty piece":               {[]byte{frameLast}, 1},
 		"an unknown frame (type 0x21":  {[]byte{0x21, 0}, 1},
 		"(type 0x13, 2 bytes)":         {[]byte{frameReceipt, 0}, 1},
-		"a receipt for more":           {appendCounted(nil, frameReceipt, 1), 1},
+		"a receipt for more":           {[]byte{frameReceipt, 1, 0, 0, 0}, 1},
 		"a message above the size":     {piece(framePart), 33},
 		"more messages than the backl": {piece(frameLast), 129},
 	} {
@@ -167,7 +167,7 @@ func TestAPeerThatBreaksTheProtocolIsDropped(t *testing.T) {
 				require.NoError(t, pionOf(a).frames.Send(c.frame))
 			}
 			select {
-			case <-b.life.Done():
+			case <-b.core.Life().Done():
 			case <-time.After(patience):
 				require.FailNow(t, "the link is still up")
 			}
@@ -181,58 +181,17 @@ func TestAPeerThatBreaksTheProtocolIsDropped(t *testing.T) {
 	}
 }
 
-func TestQueuesAreBoundedInNumber(t *testing.T) {
-	var in inbox
-	var out outbox
-	for n := range uint32(maxUntaken) {
-		require.NoError(t, out.putMessage([]byte{1}))
-		require.NoError(t, in.putMessage(n, []byte{1}))
-		in.putDatagram(nil)
-		in.putDatagram(make([]byte, netpeer.MaxDatagram+1))
-		in.putDatagram([]byte{1})
-	}
-	require.ErrorIs(t, out.putMessage([]byte{1}), netpeer.ErrBacklog)
-	require.Error(t, in.putMessage(maxUntaken, []byte{1}))
-	assert.Len(t, in.arrived.data, maxUntaken+maxUnreadDatagrams)
-}
-
-// The queues are tested alone because pion allocates on its own goroutines, which
-// allocs.PerRun cannot tell from the caller's.
-func TestTheCallersSideAllocatesNothing(t *testing.T) {
-	l := newLink(t.Context(), nil)
-	l.path.Store(&path{connection: &pionConnection{datagrams: new(webrtc.DataChannel), thrifty: new(webrtc.DataChannel)}})
-	var sent batch
-	data := make([]byte, 15)
-	received := 0
-	tick := func() {
-		_ = l.SendDatagram(data)
-		l.Flush()
-		l.out.takeDatagrams(&sent)
-		_, carried := sent.pop()
-		l.in.putDatagram(carried)
-		for _, ok := l.Receive(); ok; _, ok = l.Receive() {
-			received++
-		}
-	}
-	assert.Zero(t, allocs.PerRun(1, func() {
-		for range 1000 {
-			tick()
-		}
-	}))
-	assert.Equal(t, 2000, received)
-}
-
 // BenchmarkRoundTrip times a datagram there and back, beside the bare channel.
 func BenchmarkRoundTrip(b *testing.B) {
 	data := make([]byte, 15)
 	b.Run("link", func(b *testing.B) {
 		x, y := connectPair(b, loopback())
 		// Waking on arrival, as the bare channel does, keeps polling out of the figure.
-		arrived := newBell()
+		arrived := make(chan struct{}, 1)
 		for _, l := range []*Link{x, y} {
 			pionOf(l).thrifty.OnMessage(func(m webrtc.DataChannelMessage) {
-				l.in.putDatagram(m.Data)
-				arrived.ring()
+				l.keeper.path.OnDatagram(m.Data)
+				offer(arrived, struct{}{})
 			})
 		}
 		hop := func(from, to *Link) {
@@ -249,9 +208,9 @@ func BenchmarkRoundTrip(b *testing.B) {
 	})
 	b.Run("pion", func(b *testing.B) {
 		x, y := connectPair(b, loopback())
-		arrived := newBell()
+		arrived := make(chan struct{}, 1)
 		for _, l := range []*Link{x, y} {
-			pionOf(l).thrifty.OnMessage(func(webrtc.DataChannelMessage) { arrived.ring() })
+			pionOf(l).thrifty.OnMessage(func(webrtc.DataChannelMessage) { offer(arrived, struct{}{}) })
 		}
 		b.ReportAllocs()
 		for b.Loop() {

@@ -5,35 +5,48 @@ func (k *keeper) steer(wanted bool) {
 	switch {
 	case !wanted:
 		k.dropRestart()
-		k.tryFor, k.giveUpAt = shortestTry, 0
-	case k.restart == nil && k.now >= k.giveUpAt:
-		k.beginRestart(k.latest+1, k.tryFor)
-		k.tryFor = min(2*k.tryFor, longestTry)
+		k.tries, k.giveUpAt = 0, 0
+	case k.restart == nil && k.now >= k.giveUpAt+k.rest():
+		k.beginRestart(k.latest+1, min(shortestTry<<min(k.tries, 8), longestTry))
 	}
+}
+
+// rest returns the pause before the next try, for a link that works meanwhile.
+func (k *keeper) rest() int {
+	if k.tries < eagerTries || !k.link.MayDetour() {
+		return 0
+	}
+	return min(longestTry*(k.tries-eagerTries+1), longestRest)
 }
 
 func (k *keeper) beginRestart(number, beats int) {
 	k.dropRestart()
-	k.logger.Debug("webrtc: restarting", "path", number)
+	k.config.logger().Debug("webrtc: restarting", "path", number)
 	k.latest, k.repeatAt, k.giveUpAt = number, k.now+repeatAfter, k.now+beats
-	p, err := k.link.newPath(number)
+	p, err := k.newPath(number)
 	if err == nil {
 		k.restart = &negotiation{path: p, signals: k.signals, awaited: k.awaited}
-		err = k.restart.begin(k.link.life)
+		err = k.restart.begin(k.link.Life())
 	}
 	if err != nil {
-		k.logger.Debug("webrtc: cannot restart", "error", err)
+		k.config.logger().Debug("webrtc: cannot restart", "error", err)
 		k.dropRestart()
 	}
+}
+
+func (k *keeper) newPath(number int) (*path, error) {
+	c := k.config.with(k.backer, k.tries > 0)
+	k.tries++
+	return k.stack.newPath(k.link, number, c)
 }
 
 // hear takes a signal. No signal can end a link that is open.
 func (k *keeper) hear(s Signal) {
 	kind, number := s.Kind.split()
 	switch {
-	case kind == kindRestart && number == k.link.path.Load().number:
+	case kind == kindRestart && k.path != &noPath && number == k.path.number:
 		k.askedAt = k.now
-	case kind == k.awaited && fingerprint(s.Text) != k.peerKey:
+	case kind == k.awaited && k.peerKey != "" && fingerprint(s.Text) != k.peerKey:
 		return // it is from an earlier link, or from someone else
 	case kind == KindOffer && !k.offers() && number > k.latest:
 		k.beginRestart(number, longestTry)
@@ -42,20 +55,36 @@ func (k *keeper) hear(s Signal) {
 	if n == nil || number != n.path.number || kind == n.awaited && n.described {
 		return
 	}
-	if err := n.handle(k.link.life, kind, s.Text); err != nil {
-		k.logger.Debug("webrtc: a signal is ignored", "error", err)
+	if err := n.handle(k.link.Life(), kind, s.Text); err != nil {
+		k.config.logger().Debug("webrtc: a signal is ignored", "error", err)
+	}
+	if k.peerKey == "" {
+		k.peerKey = n.peerKey
 	}
 }
 
 // adopt moves the link to the restart's path.
 func (k *keeper) adopt() {
+	k.config.logger().Debug("webrtc: restarted", "path", k.restart.path.number)
+	k.replace(k.restart.path)
+	k.link.SetDirect(k.path.Path)
+	k.restart, k.giveUpAt, k.tries = nil, 0, 0
+	k.silence, k.pinged, k.askedAt, k.adoptedAt = 0, true, -restartAfter, k.now
+	k.path.Ping() // it has yet to prove itself
+}
+
+// lose takes the end of the link's path.
+func (k *keeper) lose(cause error) {
+	k.link.LoseDirect(cause)
+	k.replace(&noPath)
+}
+
+func (k *keeper) replace(next *path) {
 	k.dropReplaced()
-	k.logger.Debug("webrtc: restarted", "path", k.restart.path.number)
-	k.replaced, k.replacedAt = k.link.path.Swap(k.restart.path), k.now
-	k.restart, k.giveUpAt = nil, 0
-	k.silence, k.pinged, k.hungUp, k.askedAt = 0, false, 0, -restartAfter
-	k.link.busy.Store(true) // the new path has yet to prove itself
-	k.link.wake.ring()
+	if k.path != &noPath {
+		k.replaced, k.replacedAt = k.path, k.now
+	}
+	k.path, k.hungUp = next, 0
 }
 
 func (k *keeper) dropRestart() {
@@ -73,4 +102,4 @@ func (k *keeper) dropReplaced() {
 }
 
 // discard does not wait, because closing a connection on a dead network can be slow.
-func (k *keeper) discard(p *path) { k.link.workers.Go(p.close) }
+func (k *keeper) discard(p *path) { k.link.Go(p.close) }

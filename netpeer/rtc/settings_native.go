@@ -17,6 +17,8 @@ import (
 	"github.com/pion/logging"
 	"github.com/pion/transport/v5/stdnet"
 	"github.com/pion/webrtc/v4"
+
+	"github.com/retick/retick/netpeer/internal/conduit"
 )
 
 func (c Config) api() *webrtc.API {
@@ -52,7 +54,7 @@ func (c Config) api() *webrtc.API {
 	// Without a floor, an outage shrinks the congestion window to one packet, and
 	// the silence outlasts the outage by more than a second. This one has room for
 	// all that a link may hold, so no datagram grows stale in a queue.
-	s.SetSCTPMinCwnd(datagramWindow + messageWindow + maxFrame)
+	s.SetSCTPMinCwnd(datagramWindow + messageWindow + conduit.MaxFrame)
 	s.SetSCTPMaxMessageSize(64 << 10)
 
 	// An empty media engine spares each link the codecs that it would never use.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"strconv"
 	"strings"
+
+	"github.com/retick/retick/netpeer/internal/conduit"
 )
 
 // A Signaller carries signals to and from one peer, by any means. Until the link
@@ -71,10 +73,10 @@ type exchange struct {
 	failed  chan error // errors of the signaller
 }
 
-func (l *Link) startExchange(s Signaller) *exchange {
+func startExchange(l *conduit.Link, s Signaller) *exchange {
 	e := &exchange{make(chan Signal), make(chan Signal, maxUnsentSignals), make(chan error, 1)}
-	l.workers.Go(func() { offer(e.failed, e.listen(l.life, s)) })
-	l.workers.Go(func() { e.speak(l.life, s) })
+	l.Go(func() { offer(e.failed, e.listen(l.Life(), s)) })
+	l.Go(func() { e.speak(l.Life(), s) })
 	return e
 }
 

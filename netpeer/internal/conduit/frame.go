@@ -1,17 +1,9 @@
-package rtc
+package conduit
 
 import (
 	"encoding/binary"
 
 	"github.com/retick/retick/netpeer"
-)
-
-// The channels' numbers are fixed beforehand, which saves a round trip.
-const (
-	channelDatagrams = 0 // unordered, never resent
-	channelFrames    = 1 // reliable and ordered
-	channelThrifty   = 2 // datagrams again, resent at most once
-	channelCount     = 3
 )
 
 // A frame's first byte has the version in its high half and the type in its low.
@@ -22,11 +14,16 @@ const (
 	frameGoodbye = 0x14 // the sender has closed; the receiver confirms by hanging up
 	framePing    = 0x15 // asks for a receipt
 	frameResume  = 0x16 // the number of the next message on this path
+
+	// Only a detour carries these.
+	frameHangUp  = 0x17 // the sender is done with the link
+	frameDeaf    = 0x18 // it hears nothing on the direct path
+	frameHearing = 0x19 // it does again
 )
 
 const (
-	// maxFrame is a size that every browser takes.
-	maxFrame = 16 << 10
+	// MaxFrame is a size that every browser takes.
+	MaxFrame = 16 << 10
 
 	// countedSize is the size of a frame that holds a count of messages. Counts wrap.
 	countedSize = 5

@@ -1,4 +1,4 @@
-package rtc
+package conduit
 
 import (
 	"bytes"
@@ -35,9 +35,9 @@ func (m *messageLog) appendFrame(frame []byte) []byte {
 		return frame
 	}
 	rest := m.data.Bytes()[m.sentBytes:][m.offset:m.sizes[m.sent]]
-	if len(rest) >= maxFrame {
-		m.offset += maxFrame - 1
-		return append(append(frame, framePart), rest[:maxFrame-1]...)
+	if len(rest) >= MaxFrame {
+		m.offset += MaxFrame - 1
+		return append(append(frame, framePart), rest[:MaxFrame-1]...)
 	}
 	m.sent, m.sentBytes, m.offset = m.sent+1, m.sentBytes+m.sizes[m.sent], 0
 	return append(append(frame, frameLast), rest...)
