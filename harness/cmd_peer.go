@@ -3,20 +3,16 @@
 package harness
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"net/netip"
-	"os"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/netpeer/lobby"
-	"github.com/retick/retick/netpeer/rtc"
 	"github.com/retick/retick/play"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
@@ -27,17 +23,19 @@ import (
 const DefaultServer = "127.0.0.1:3536"
 
 type peerReport struct {
-	OK           bool   `json:"ok"`
-	Via          string `json:"via"`
-	Frame        int    `json:"frame"`
-	Hash         Hash   `json:"hash"`
-	Rollbacks    int    `json:"rollbacks"`
-	PlayersAtEnd int    `json:"players_at_end"`
-	Seat         int    `json:"seat"`
-	Result       string `json:"result,omitempty"`
-	Error        string `json:"error,omitempty"`
-	Desync       *Place `json:"desync"`
-	Panic        *Crash `json:"panic"`
+	OK           bool        `json:"ok"`
+	Via          lobby.Via   `json:"via"`
+	Frame        int         `json:"frame"`
+	Hash         Hash        `json:"hash"`
+	Rollbacks    int         `json:"rollbacks"`
+	PlayersAtEnd int         `json:"players_at_end"`
+	Seat         int         `json:"seat"`
+	Room         string      `json:"room"`
+	Paths        []lobby.Via `json:"paths"`
+	Result       string      `json:"result,omitempty"`
+	Error        string      `json:"error,omitempty"`
+	Desync       *Place      `json:"desync"`
+	Panic        *Crash      `json:"panic"`
 	kept
 }
 
@@ -48,14 +46,13 @@ type livePeer struct {
 	out     *outFolder
 	witness *desync.Witness // nil until there is a match
 
-	server, room, name, via string
-	stun, turn, bind        []string
-	turnUser, turnPassword  string
-	bot, watch              bool
+	room  *roomFlags
+	bot   bool
+	paths []lobby.Via // by seat, as they were last seen
 }
 
 func addOnlineCommands(root *cobra.Command, games catalogue) {
-	root.AddCommand(peerCommand(games), demoCommand(games))
+	root.AddCommand(peerCommand(games), roomsCommand(games), demoCommand(games))
 }
 
 func peerCommand(games catalogue) *cobra.Command {
@@ -67,26 +64,15 @@ func peerCommand(games catalogue) *cobra.Command {
 The peer waits in a room until it is full, connects to the others, and plays in
 real time. If the match is under way it takes a free seat, or a bot's. By default
 it is 2 players for 3,600 frames, or as long as the first in the room said.
-Ctrl-C leaves the match, and the others play on.`,
-		Example: "  retick peer --room friday --bot --frames 600 --record match.rtlog",
+Where WebRTC finds no path, the server relays. Ctrl-C leaves the match, and the others play on.`,
+		Example: "  retick peer --room friday --bot --frames 600 --record match.rtlog\n  retick peer --queue --mode ranked --players 4 --bot",
 		Args:    cobra.NoArgs,
 	}
-	p := &livePeer{cmd: cmd}
-	f := cmd.Flags()
-	f.StringVar(&p.server, "server", cmp.Or(os.Getenv("RETICK_SERVER"), DefaultServer), "the server, as `HOST:PORT` or a URL; $RETICK_SERVER sets the default")
-	f.StringVar(&p.room, "room", "default", "the `NAME` of the room")
-	f.BoolVar(&p.bot, "bot", false, "let the game's bot play; otherwise the input stays neutral")
-	f.BoolVar(&p.watch, "watch", false, "be a spectator")
-	f.StringVar(&p.name, "name", "", "the `NAME` by which others see this player")
+	p := &livePeer{cmd: cmd, room: addRoomFlags(cmd)}
+	cmd.Flags().BoolVar(&p.bot, "bot", false, "let the game's bot play; otherwise the input stays neutral")
 	cmd.MarkFlagsMutuallyExclusive("bot", "watch")
 	flags := addScenarioFlags(cmd, games, "game", "players", "frames", "window", "delay", "timeout", "recover", "save_every", "auto_delay")
 	p.record, p.out = addRecordingFlags(cmd), addOutFlag(cmd)
-	f.StringVar(&p.via, "via", "webrtc", "the `PATH` to other peers: webrtc, or turn to always use the TURN server")
-	f.StringArrayVar(&p.stun, "stun", nil, "a STUN server, as a `URL` such as stun:example.org:3478")
-	f.StringArrayVar(&p.turn, "turn", nil, "a TURN server, as a `URL` such as turn:example.org:3478")
-	f.StringVar(&p.turnUser, "turn-user", "", "the `NAME` to give the TURN server")
-	f.StringVar(&p.turnPassword, "turn-password", "", "its `PASSWORD`; $RETICK_TURN_PASSWORD sets the default")
-	f.StringArrayVar(&p.bind, "bind", nil, "use only this local `ADDRESS`; may be repeated")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		scenario := DefaultScenario()
@@ -108,7 +94,7 @@ func (p *livePeer) run(ctx context.Context, game *sim.Game, scenario Scenario) e
 	if config.World, err = scenario.worldConfig(game); err != nil {
 		return err
 	}
-	if config.Room, err = p.lobbyConfig(config.World.Players); err != nil {
+	if config.Room, err = p.room.config(config.World.Players); err != nil {
 		return err
 	}
 	if p.record.path != "" {
@@ -121,7 +107,7 @@ func (p *livePeer) run(ctx context.Context, game *sim.Game, scenario Scenario) e
 		return err
 	}
 
-	report := &peerReport{Via: p.via}
+	report := &peerReport{Via: config.Room.Via}
 	err = catch(func() error { return p.join(ctx, config, report) })
 	p.keepEvidence(game, report, err)
 	if ctx.Err() != nil && err != nil {
@@ -149,34 +135,6 @@ func (p *livePeer) keepEvidence(game *sim.Game, report *peerReport, outcome erro
 	report.kept = p.out.keep(evidence, "panic", game, log)
 }
 
-func (p *livePeer) lobbyConfig(players int) (lobby.Config, error) {
-	config := lobby.Config{
-		Server: p.server, Room: p.room, Players: players, Name: p.name, Watch: p.watch,
-		RTC: rtc.Config{RelayOnly: p.via == "turn"},
-		Waiting: func(joined, players int) {
-			fmt.Fprintf(p.cmd.ErrOrStderr(), "room %q has %d of %d players\n", p.room, joined, players)
-		},
-	}
-	if p.via != "webrtc" && p.via != "turn" {
-		return config, fmt.Errorf("--via wants webrtc or turn, which are all that this version supports, not %q", p.via)
-	}
-	for _, url := range p.stun {
-		config.RTC.ICEServers = append(config.RTC.ICEServers, rtc.ICEServer{URL: url})
-	}
-	for _, url := range p.turn {
-		password := cmp.Or(p.turnPassword, os.Getenv("RETICK_TURN_PASSWORD"))
-		config.RTC.ICEServers = append(config.RTC.ICEServers, rtc.ICEServer{URL: url, Username: p.turnUser, Password: password})
-	}
-	for _, text := range p.bind {
-		address, err := netip.ParseAddr(text)
-		if err != nil {
-			return config, fmt.Errorf("--bind wants an IP address, such as 127.0.0.1, not %q", text)
-		}
-		config.RTC.Bind = append(config.RTC.Bind, address)
-	}
-	return config, nil
-}
-
 func (p *livePeer) join(ctx context.Context, config play.Config, report *peerReport) (err error) {
 	match, err := joinPatiently(ctx, config)
 	if err != nil {
@@ -187,10 +145,11 @@ func (p *livePeer) join(ctx context.Context, config play.Config, report *peerRep
 		frame, hash := match.Session.Final()
 		report.Seat, report.Frame, report.Hash = match.Room.Seat, frame, Hash(hash)
 		report.Rollbacks, report.PlayersAtEnd = match.Session.Stats().Rollbacks, len(match.Session.Players())
+		report.Room, report.Paths, report.Via = match.Room.Name, p.paths, commonest(p.paths, report.Via)
 		err = errors.Join(err, match.Close())
 	}()
 
-	if p.watch {
+	if config.Room.Watch {
 		fmt.Fprintf(p.cmd.ErrOrStderr(), "watching %s\n", config.Game.Name())
 	} else {
 		fmt.Fprintf(p.cmd.ErrOrStderr(), "playing %s in seat %d\n", config.Game.Name(), match.Room.Seat)
@@ -201,6 +160,23 @@ func (p *livePeer) join(ctx context.Context, config play.Config, report *peerRep
 		}
 	}
 	return err
+}
+
+// commonest returns the path that most links take, and in a tie the one that was asked for.
+func commonest(paths []lobby.Via, asked lobby.Via) lobby.Via {
+	links := map[lobby.Via]int{}
+	best := asked
+	for _, via := range paths {
+		if via != "" {
+			links[via]++
+		}
+	}
+	for _, via := range paths {
+		if links[via] > links[best] {
+			best = via
+		}
+	}
+	return best
 }
 
 // joinPatiently allows for a server that was started at the same moment.

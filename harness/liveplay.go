@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/play"
 	"github.com/retick/retick/session"
 )
@@ -44,6 +45,7 @@ func (p *livePeer) play(ctx context.Context, match *play.Match, timeout time.Dur
 		erase()
 		fmt.Fprintln(p.cmd.ErrOrStderr(), news)
 	}
+	var looked time.Time
 	tell := func() {
 		for event := range match.Events() {
 			if news := newsOf(event); news != "" {
@@ -51,6 +53,10 @@ func (p *livePeer) play(ctx context.Context, match *play.Match, timeout time.Dur
 			}
 		}
 		progress(match.Session.Stats().Final)
+		if time.Since(looked) > time.Second/4 && match.Session.Status() <= session.Running {
+			looked = time.Now()
+			p.notePaths(match.Room.Paths(), say)
+		}
 	}
 	if keepUp(ctx, match, tell); !match.Done() {
 		say("leaving the match")
@@ -60,6 +66,19 @@ func (p *livePeer) play(ctx context.Context, match *play.Match, timeout time.Dur
 		return match.Err()
 	}
 	return errInterrupted
+}
+
+// notePaths keeps the last path of a link that has ended.
+func (p *livePeer) notePaths(paths []lobby.Via, say func(string)) {
+	if p.paths == nil {
+		p.paths = make([]lobby.Via, len(paths))
+	}
+	for seat, via := range paths {
+		if via != "" && via != cmp.Or(p.paths[seat], p.room.Via) {
+			say(fmt.Sprintf("seat %d is reached over %s", seat, via))
+		}
+		p.paths[seat] = cmp.Or(via, p.paths[seat])
+	}
 }
 
 // newsOf words an event for the player, unless the report will tell of it.

@@ -26,6 +26,15 @@ func TestManySeedsOfASoakPass(t *testing.T) {
 	assert.Equal(t, 300, report.Runs)
 }
 
+// In each of these a member is lost, or cannot be heard, while a joiner is being voted in.
+func TestRareSeedsOfASoakPass(t *testing.T) {
+	for _, seed := range []uint64{12668, 23076, 27057} {
+		report, err := harness.Soak(t.Context(), rollcall.Game, harness.SoakOptions{Seeds: 1, From: seed})
+		require.NoError(t, err)
+		assert.Empty(t, report.Findings)
+	}
+}
+
 // fragile is a game that panics when its first or last seat is absent.
 func fragile() []*sim.Game {
 	return simple(1, func(f *sim.Frame, _ *counter) {

@@ -23,8 +23,8 @@ var botNames = []string{"Bolt", "Cog", "Rivet", "Gasket", "Sprocket", "Widget", 
 
 // A vacancy is a seat that wants a bot, as `serve --attached` prints it.
 type vacancy struct {
-	Room, Game string
-	Players    int
+	Room, Game, Password string
+	Players              int
 }
 
 // standIns are the bots of a demo. Each is a peer like any other, with a world and links of its own.
@@ -59,7 +59,7 @@ func (s *standIns) fill(v vacancy) {
 	}
 
 	config := play.Config{Game: s.demo.games[i], Bot: true, Room: lobby.Config{
-		Server: s.server, Room: v.Room, Players: v.Players, StandIn: true,
+		Server: s.server, Room: v.Room, Players: v.Players, Password: v.Password, StandIn: true,
 		Name: botNames[s.hired%len(botNames)] + " (bot)", RTC: s.demo.sample.Room.RTC,
 	}}
 	if s.hired++; config.Game == s.demo.sample.Game {

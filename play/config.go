@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,20 +10,30 @@ import (
 
 	"github.com/retick/retick/input/replay"
 	"github.com/retick/retick/netpeer/lobby"
+	"github.com/retick/retick/netpeer/message"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/snapshot"
 )
 
 // A Config says which match to join, and how to take part.
 type Config struct {
 	Game *sim.Game
 
-	// Room needs a Server and a Room. Players is 2 unless set, or as near as the game allows.
-	// Join sets Game, Terms, Open and Confirms.
+	// Room needs a Server, and a Room, a Code or a Queue. Players is 2 unless set, or as near
+	// as the game allows. Join sets Game, Terms, Setup, Open and Confirms.
 	Room lobby.Config
 
-	// World may give a setup and assets. The room gives the players and the seed.
+	// World may give a setup and assets. The room gives the players and the seed, and its first
+	// player's setup to a peer that has none, if that is no larger than lobby.MaxSetup.
 	World sim.Config
+
+	// Prepare, if set, may change those once the room is known, as by writing Room.SeatData into
+	// the setup. It must do the same on every peer.
+	Prepare func(room *lobby.Room, world *sim.Config) error
+
+	// Messages are the registries for Match.Messages.
+	Messages []*message.Registry
 
 	// Session holds this peer's settings. Join sets Links, Local, Recorder and Witness.
 	// LastFrame, Recover and SaveEvery must be the same for all, so they are taken from
@@ -51,7 +62,7 @@ func (c Config) Validate() error {
 		return errors.New("there is no game to play: set Config.Game")
 	}
 	room := c.room()
-	c.World.Players = room.Players
+	c.World.Players = cmp.Or(room.Players, c.defaultPlayers())
 	world, err := sim.NewWorld(c.Game, c.World)
 	if err != nil {
 		return err
@@ -64,15 +75,37 @@ func (c Config) Validate() error {
 	return room.Validate()
 }
 
+func (c Config) defaultPlayers() int {
+	least, most := c.Game.Players()
+	return min(max(2, least), most)
+}
+
 func (c Config) room() lobby.Config {
 	room := c.Room
-	if room.Players == 0 {
-		least, most := c.Game.Players()
-		room.Players = min(max(2, least), most)
+	if room.Players == 0 && room.Code == "" {
+		room.Players = c.defaultPlayers()
+	}
+	room.Setup = nil
+	if setup := c.Game.DefaultSetup(); c.World.Setup.Type != nil && setup.Type != nil && len(setup.Data) <= lobby.MaxSetup && setup.CopyFrom(c.World.Setup) == nil {
+		room.Setup = setup.Data
 	}
 	room.Game, room.Terms = RoomGame(c.Game), termsOf(c.Session)
 	room.Open, room.Confirms = true, true
 	return room
+}
+
+// world returns the config of a room's world.
+func (c Config) world(room *lobby.Room) (sim.Config, error) {
+	world := c.World
+	world.Players, world.Seed = len(room.Links), room.Seed
+	if setup := c.Game.DefaultSetup(); world.Setup.Type == nil && len(room.Setup) > 0 && len(room.Setup) == len(setup.Data) {
+		world.Setup = snapshot.Value{Type: setup.Type, Data: room.Setup}
+	}
+	if c.Prepare == nil {
+		return world, nil
+	}
+	err := c.Prepare(room, &world)
+	return world, err
 }
 
 // termsOf words the settings that every peer must share, as in "frames=600&recover=false&save_every=0".

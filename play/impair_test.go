@@ -19,7 +19,7 @@ func impairedPair(t *testing.T, latency time.Duration, loss float64) (*Match, li
 	m, net := &Match{weather: weather{rand: fixed.NewRand(1, 1)}}, simnet.New(1)
 	require.NoError(t, m.Impair(latency, loss))
 	a, b := net.Pair(simnet.Conditions{})
-	link := m.impair(a)
+	link := &impaired{Link: a, weather: &m.weather}
 	return m, linktest.Pair{A: link, B: b, Sleep: func(d time.Duration) {
 		m.weather.now = m.weather.now.Add(d)
 		link.Flush() // as its session does on every tick

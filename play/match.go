@@ -14,6 +14,7 @@ import (
 	"github.com/retick/retick/internal/sabotage"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/netpeer/lobby"
+	"github.com/retick/retick/netpeer/message"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
@@ -30,6 +31,9 @@ type Match struct {
 	Session *session.Session
 	// Room has our seat, which is -1 for a spectator, our token, and who is in the other seats.
 	Room *lobby.Room
+	// Messages is for the typed messages of Config.Messages, whose handlers Update runs. A player's
+	// number there is its seat, and each spectator has a negative one.
+	Messages *message.Hub
 	// Witness has the report, if the match desyncs.
 	Witness *desync.Witness
 	// LastFrame is the state at which the match ends, or 0 if only its rules end it.
@@ -43,9 +47,10 @@ type Match struct {
 	gauge   gauge
 	flips   sabotage.Plan
 
-	weather weather
-	links   []*impaired
-	closing sync.WaitGroup
+	spectators int // how many have come
+	weather    weather
+	links      []wire
+	closing    sync.WaitGroup
 }
 
 // Join waits in a room until its match starts, for as long as ctx allows, or enters the one that
@@ -55,11 +60,12 @@ func Join(ctx context.Context, c Config) (*Match, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
+	hub := message.NewHub(message.Client, c.Messages...)
 	room, err := lobby.Join(ctx, c.room())
 	if err != nil {
 		return nil, err
 	}
-	m, started := &Match{Room: room}, false
+	m, started := &Match{Room: room, Messages: hub}, false
 	defer func() { // also after a panic in the game's Start
 		if !started {
 			_ = room.Close() // the links have carried nothing
@@ -74,7 +80,9 @@ func Join(ctx context.Context, c Config) (*Match, error) {
 
 func (m *Match) start(c Config) (err error) {
 	room, settings := m.Room, c.Session
-	c.World.Players, c.World.Seed = len(room.Links), room.Seed
+	if c.World, err = c.world(room); err != nil {
+		return err
+	}
 	if m.World, err = sim.NewWorld(c.Game, c.World); err != nil {
 		return err
 	}
@@ -88,7 +96,7 @@ func (m *Match) start(c Config) (err error) {
 	settings.Links, settings.Local = make([]netpeer.Link, len(room.Links)), []int{room.Seat}
 	for seat, link := range room.Links {
 		if link != nil {
-			settings.Links[seat] = m.impair(link)
+			settings.Links[seat] = m.adopt(seat, link)
 		}
 	}
 	settings.Witness, settings.Recorder = m.Witness, nil
@@ -138,6 +146,7 @@ func (m *Match) Update(now time.Time, steer func(*input.Seat)) {
 		}
 		m.events = append(m.events[max(len(m.events)-maxEvents+1, 0):], event)
 	}
+	m.Messages.Dispatch()
 }
 
 func (m *Match) decide(steer func(*input.Seat)) {
@@ -151,11 +160,14 @@ func (m *Match) decide(steer func(*input.Seat)) {
 }
 
 func (m *Match) welcome(arrival lobby.Arrival) {
-	link := m.impair(arrival.Link)
+	var link netpeer.Link
 	var err error
 	if arrival.Seat < 0 {
+		m.spectators++
+		link = m.adopt(-m.spectators, arrival.Link)
 		err = m.Session.AddSpectator(link)
 	} else {
+		link = m.adopt(arrival.Seat, arrival.Link)
 		err = m.Session.Connect(link, arrival.Seat)
 	}
 	if err != nil { // as when the match is over, which the newcomer learns from the closing
@@ -163,16 +175,27 @@ func (m *Match) welcome(arrival lobby.Arrival) {
 	}
 }
 
-func (m *Match) impair(link netpeer.Link) *impaired {
-	l := &impaired{Link: link, weather: &m.weather}
-	m.links = append(m.links, l)
-	return l
+// A wire is a room's link under the weather, and the same as the hub shares it with the session.
+type wire struct {
+	*impaired
+	shared netpeer.Link
+}
+
+func (m *Match) adopt(peer int, link netpeer.Link) (shared netpeer.Link) {
+	w := wire{impaired: &impaired{Link: link, weather: &m.weather}}
+	w.shared = m.Messages.Share(peer, w.impaired)
+	m.links = append(m.links, w)
+	return w.shared
 }
 
 // discard closes a link on another goroutine, because that waits for its peer.
-func (m *Match) discard(link netpeer.Link) {
-	m.links = slices.DeleteFunc(m.links, func(l *impaired) bool { return l == link })
-	m.closing.Go(func() { _ = link.Close() }) // the match has done with whatever was lost
+func (m *Match) discard(shared netpeer.Link) {
+	if i := slices.IndexFunc(m.links, func(w wire) bool { return w.shared == shared }); i >= 0 {
+		w := m.links[i]
+		m.links = slices.Delete(m.links, i, i+1)
+		m.Messages.Detach(shared)
+		m.closing.Go(func() { _ = w.Close() }) // the match has done with whatever was lost
+	}
 }
 
 // Next returns when Update next has a tick to take.
@@ -222,7 +245,7 @@ func (m *Match) PlantDesync() { m.flips.Armed = 1 }
 // page that is being reloaded: the others play on at once. Only Close may follow.
 func (m *Match) HangUp() {
 	for len(m.links) > 0 {
-		m.discard(m.links[0])
+		m.discard(m.links[0].shared)
 	}
 }
 

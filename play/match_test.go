@@ -2,6 +2,7 @@ package play_test
 
 import (
 	"bytes"
+	"fmt"
 	"net"
 	"net/netip"
 	"slices"
@@ -12,14 +13,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/examples/arena"
 	"github.com/retick/retick/examples/pong"
 	"github.com/retick/retick/input"
 	"github.com/retick/retick/input/replay"
 	"github.com/retick/retick/netpeer/lobby"
+	"github.com/retick/retick/netpeer/message"
 	"github.com/retick/retick/netpeer/rtc"
 	"github.com/retick/retick/play"
 	"github.com/retick/retick/server"
 	"github.com/retick/retick/session"
+	"github.com/retick/retick/sim"
 )
 
 // A table plays matches over real links, on a clock that runs fast.
@@ -50,7 +54,7 @@ func (b *table) seat(changes ...func(*play.Config)) []*play.Match {
 	for i, change := range changes {
 		c, counted := b.config, make(chan struct{})
 		goOn := sync.OnceFunc(func() { close(counted) })
-		c.Room.Waiting = func(int, int) { goOn() }
+		c.Room.Waiting = func(lobby.Gathering) { goOn() }
 		change(&c)
 		joining.Go(func() {
 			defer goOn()
@@ -146,6 +150,53 @@ func TestAPlantedDesyncNudgesAPosition(t *testing.T) {
 	place := m[1].Witness.Report().Place
 	assert.Equal(t, session.Desynced, m[1].Session.Status())
 	assert.Contains(t, place.String(), "Ball Pos.X")
+}
+
+func TestAPeerWithoutASetupTakesTheRoomsAndSeatDataCanChangeIt(t *testing.T) {
+	b := newTable(t)
+	b.config.Game, b.config.Session.LastFrame = arena.Game, 30
+	b.config.Prepare = func(room *lobby.Room, world *sim.Config) error {
+		world.Seed = uint64(room.SeatData[1][0])
+		return nil
+	}
+	setup := arena.Game.DefaultSetup()
+	require.NoError(t, setup.Set("ScoreLimit", "7"))
+	m := b.seat(func(c *play.Config) { c.World.Setup = setup }, func(c *play.Config) { c.Room.Data = []byte{42} })
+	b.finish()
+	for _, match := range m {
+		require.NoError(t, match.Err())
+		assert.Equal(t, setup.Data, match.World.Manifest().Setup.Data)
+		assert.EqualValues(t, 42, match.World.Manifest().Seed)
+	}
+}
+
+type taunt struct{ Text string }
+
+func TestTypedMessagesTravelBesideTheInputs(t *testing.T) {
+	b, registry := newTable(t), message.NewRegistry()
+	taunts := message.Register[taunt](registry, 1, message.Client)
+	b.config.Messages, b.config.Room.Via = []*message.Registry{registry}, lobby.WebSocket
+	m := b.seat(asItIs, asItIs, func(c *play.Config) { c.Room.Watch = true })
+	var heard []string
+	for i, match := range m {
+		taunts.Handle(match.Messages, func(from int, m taunt) { heard = append(heard, fmt.Sprint(from, " to ", i, ": ", m.Text)) })
+	}
+	b.until(func() bool { return m[2].Health().Frame > 10 })
+	require.NoError(t, taunts.Send(m[0].Messages, message.Everyone, taunt{"ha"}))
+	require.NoError(t, taunts.Send(m[2].Messages, 0, taunt{"boo"}))
+	b.until(func() bool { return len(heard) == 3 })
+	assert.ElementsMatch(t, []string{"0 to 1: ha", "0 to 2: ha", "-1 to 0: boo"}, heard)
+}
+
+func TestPeersWithOtherMessagesAreRefused(t *testing.T) {
+	b, ours, theirs := newTable(t), message.NewRegistry(), message.NewRegistry()
+	message.Register[taunt](ours, 1, message.Client)
+	message.Register[taunt](theirs, 2, message.Client)
+	m := b.seat(func(c *play.Config) { c.Messages = []*message.Registry{ours} }, func(c *play.Config) { c.Messages = []*message.Registry{theirs} })
+	b.finish()
+	require.ErrorIs(t, m[0].Err(), session.ErrRefused)
+	require.ErrorContains(t, m[0].Err(), `message 1 of the game is "play_test.taunt {Text string}" for a client here and not registered at the peer`)
+	require.ErrorContains(t, m[1].Err(), "message 2 of the game")
 }
 
 func TestValidateFindsMistakesWithoutAServer(t *testing.T) {

@@ -39,7 +39,7 @@ func rehearse(t *testing.T, seats int, scene func(*cast)) {
 			a.crash()
 		}
 		c.wait(c.rooms.config.Grace)
-		require.Empty(t, c.rooms.byName)
+		c.rooms.requireEmpty(t)
 	})
 }
 
@@ -57,6 +57,7 @@ type actor struct {
 	view           signal.View
 	refusal        *refusal
 	counts         []int
+	gathering      *signal.Gathering
 	signals        int
 	reported       map[uint64]bool
 }
@@ -66,11 +67,13 @@ func (a *actor) show(v *signal.View)  { a.view = *v }
 func (a *actor) dismiss(why *refusal) { a.refusal, a.hungUp = why, true }
 func (a *actor) drop()                { a.hungUp = true }
 
-func (a *actor) send(m signal.Message) {
-	if m.Type == signal.Waiting {
-		a.counts = append(a.counts, m.Joined)
-	}
-	a.pinged = a.pinged || m.Type == signal.Ping
+func (a *actor) post(*parcel)         {}
+func (a *actor) carry(uint64, []byte) {}
+
+func (a *actor) send(m signal.Message) { a.pinged = a.pinged || m.Type == signal.Ping }
+
+func (a *actor) tell(g *signal.Gathering) {
+	a.gathering, a.counts = g, append(a.counts, len(g.Occupants))
 }
 
 // A trait is something that an actor has from the start.
@@ -109,7 +112,7 @@ func (c *cast) join(traits ...trait) *actor {
 	}
 	c.actors = append(c.actors, a)
 	var err error
-	if a.member, err = c.rooms.enter(a, a.request); err != nil {
+	if a.member, err = c.rooms.enter(a, a.request, origin{}); err != nil {
 		var why *refusal
 		require.ErrorAs(c, err, &why)
 		a.dismiss(why)

@@ -9,32 +9,35 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/retick/retick/internal/signal"
+	"github.com/retick/retick/internal/socket"
 )
 
 // A refusal is an error that the client is told.
 type refusal struct {
-	code signal.Code
-	text string
+	code        signal.Code
+	text        string
+	fingerprint string // of the server that a move leads to
 }
 
 func refuse(code signal.Code, format string, args ...any) *refusal {
-	return &refusal{code, fmt.Sprintf(format, args...)}
+	return &refusal{code: code, text: fmt.Sprintf(format, args...)}
 }
 
 func (r *refusal) Error() string { return r.text }
 
 // converse handles a client's messages. It returns nil if the client left in good order.
 func (s *Server) converse(ctx context.Context, c *client) error {
-	request, err := readHello(ctx, c)
-	if err != nil {
+	m, err := s.greet(ctx, c)
+	if m == nil {
 		return err
 	}
-	m, err := s.rooms.enter(c, request)
-	if err != nil {
-		return err
+	out := &sender{member: m, line: c, rates: &s.rates, meters: c.meters}
+	if c.wire.Via() == socket.ViaQUIC {
+		go s.listenForDatagrams(c, out)
 	}
-	err = s.listen(ctx, c, m)
-	if r := new(refusal); err == nil || errors.As(err, &r) {
+
+	err = s.listen(c, out)
+	if _, refused := errors.AsType[*refusal](err); err == nil || refused {
 		s.rooms.leave(m, c)
 	} else {
 		// A browser says that it is going away when it unloads a page, links and all.
@@ -43,54 +46,77 @@ func (s *Server) converse(ctx context.Context, c *client) error {
 	return err
 }
 
-func (s *Server) listen(ctx context.Context, c *client, m *member) error {
-	var spent allowance
+func (s *Server) listen(c *client, out *sender) error {
+	var spent signal.Allowance
 	for {
-		_, data, err := c.conn.Read(ctx)
+		record, err := c.read()
 		if err != nil {
 			return err
 		}
-		if !spent.take(s.rate, max(len(data), leastCost), time.Now()) {
-			return refuse(signal.BadMessage, "it takes no more than %d bytes a second from one peer", s.rate.perSecond)
-		}
-		switch said, err := signal.Decode(data); {
-		case err != nil:
-			return refuse(signal.BadMessage, "%v", err)
-		case said.Type == signal.Leave:
-			return nil
-		case said.Type == signal.Ping:
-			c.send(signal.Message{Type: signal.Pong})
-		case said.Type == signal.Signal:
-			s.rooms.forward(m, c, said)
-		case said.Type == signal.Pong, said.Type == signal.Linked, said.Type == signal.Unreachable, said.Type == signal.Confirm:
-			s.rooms.report(m, c, said)
+		cost, relayed := max(len(record), leastCost), false
+		switch {
+		case !signal.IsRelayed(record):
+			var said signal.Message
+			if said, err = signal.Decode(record); err != nil {
+				return refuse(signal.BadMessage, "%v", err)
+			} else if said.Type == signal.Leave {
+				return nil
+			} else if said.Type == signal.Change {
+				cost = max(cost, changeCost)
+			}
+			err = s.hear(c, out.member, said)
+		case record[0] == signal.Bundle:
+			relayed, err = true, out.relayBundle(record)
+		case record[0] == signal.Frame:
+			relayed, err = out.relayFrame(record)
 		default:
-			return refuse(signal.BadMessage, "an unexpected %.20q message", said.Type)
+			return refuse(signal.BadMessage, "credit is for the server to give")
+		}
+		if err != nil {
+			return err
+		}
+		if !relayed && !spent.Take(s.rates.messages, cost, time.Now()) {
+			return refuse(signal.BadMessage, "it takes no more than %d bytes a second from one peer", s.rates.messages.PerSecond)
 		}
 	}
 }
 
-func readHello(ctx context.Context, c *client) (none signal.Request, err error) {
-	ctx, cancel := context.WithTimeout(ctx, c.timeout)
-	defer cancel()
-	_, data, err := c.conn.Read(ctx)
-	if err != nil {
-		return none, err
+func (c *client) read() ([]byte, error) {
+	record, err := c.wire.Read()
+	if errors.Is(err, socket.ErrTooBig) {
+		return nil, refuse(signal.BadMessage, "it takes no message of more than %d bytes", signal.MaxMessage)
 	}
-	m, err := signal.Decode(data)
-	switch {
-	case m.Version != 0 && m.Version != signal.Version:
-		return none, refuse(signal.BadVersion, "it speaks version %d of the protocol, not %d", signal.Version, m.Version)
-	case err != nil:
-		return none, refuse(signal.BadMessage, "%v", err)
-	case m.Type != signal.Hello || m.Version == 0:
-		return none, refuse(signal.BadMessage, "the first message must be a hello with a version")
+	return record, err
+}
+
+func (s *Server) hear(c *client, m *member, said signal.Message) error {
+	switch said.Type {
+	case signal.Ping:
+		c.send(signal.Message{Type: signal.Pong})
+	case signal.Signal:
+		s.rooms.forward(m, c, said)
+	case signal.Pong, signal.Linked, signal.Unreachable, signal.Confirm, signal.Change:
+		if err := signal.CheckData(said.Data); err != nil {
+			return refuse(signal.BadMessage, "%v", err)
+		}
+		s.rooms.report(m, c, said)
+	default:
+		return refuse(signal.BadMessage, "an unexpected %.20q message", said.Type)
 	}
-	if err := m.CheckNames(); err != nil {
-		return none, refuse(signal.BadName, "%v", err)
+	return nil
+}
+
+func (s *Server) listenForDatagrams(c *client, out *sender) {
+	for {
+		record, err := c.wire.ReadDatagram()
+		if err != nil {
+			return
+		}
+		if why, refused := errors.AsType[*refusal](out.relayBundle(record)); refused {
+			c.log.Info("refused", "from", c.from, "code", why.code, "reason", why.text)
+			s.rooms.leave(out.member, c)
+			c.dismiss(why)
+			return
+		}
 	}
-	if err := m.CheckSettings(); err != nil {
-		return none, refuse(signal.BadMessage, "%v", err)
-	}
-	return m.Request, nil
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"crypto/rand"
 	"time"
 
@@ -61,7 +62,7 @@ func (r *room) answerKnocks() {
 			r.dismiss(m, why)
 		}
 	}
-	r.announceCount()
+	r.announceGathering()
 }
 
 // admit gives m a place, or leaves it to wait, or says why it can have none.
@@ -71,9 +72,14 @@ func (r *room) admit(m *member) *refusal {
 		return errNobodyThere(r.name)
 	case r.size == 0 && m.Watch:
 		return nil
+	case r.size == 0 && m.Join != "":
+		return errNoCode(m.Join)
 	case r.size == 0:
-		r.game, r.size, r.terms = m.Game, m.Players, m.Terms
+		r.game, r.mode, r.terms, r.setup, r.password, r.listed = m.Game, m.Mode, m.Terms, m.Setup, m.Password, m.Listed
+		r.size, r.least = m.Players, cmp.Or(m.MinPlayers, m.Players)
 		r.changed = true // spectators may have come for another game
+	case !sameSecret(r.password, m.Password):
+		return r.errPassword(m)
 	case m.Game != r.game:
 		return refuse(signal.Mismatch, "room %q plays %q, not %q", r.name, r.game, m.Game)
 	case m.Players != r.size && m.Players != 0:
@@ -84,11 +90,23 @@ func (r *room) admit(m *member) *refusal {
 		return r.admitLate(m)
 	case m.Watch:
 	case r.stage == waiting:
-		r.enqueue(m)
+		r.accept(m, queued)
+		r.announceGathering()
+		r.startIfReady()
 	case !m.Open || m.StandIn || !r.has(func(other *member) bool { return other.StandIn && other.isSeated() }):
 		return refuse(signal.RoomFull, "room %q is already playing", r.name)
 	}
 	return nil
+}
+
+func (r *room) errPassword(m *member) *refusal {
+	switch {
+	case m.Password == "":
+		return refuse(signal.Denied, "the room needs a password")
+	case r.password == "":
+		return refuse(signal.Denied, "the room is open to anyone, and has no password")
+	}
+	return refuse(signal.Denied, "the password is wrong")
 }
 
 // isSure reports whether the players in m's way have shown that they are alive. If

@@ -33,6 +33,17 @@ func start(t *testing.T, c Config, adjustments ...func(*Server)) *site {
 	t.Helper()
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
+	return startOn(t, l, c, adjustments...)
+}
+
+func startWithUDP(t *testing.T, c Config, adjustments ...func(*Server)) *site {
+	t.Helper()
+	l, err := Listen("127.0.0.1:0")
+	require.NoError(t, err)
+	return startOn(t, l, c, adjustments...)
+}
+
+func startOn(t *testing.T, l net.Listener, c Config, adjustments ...func(*Server)) *site {
 	if c.Timeout == 0 {
 		c.Timeout = time.Hour // so that no timeout does the work of the check under test
 	}
@@ -46,11 +57,18 @@ func start(t *testing.T, c Config, adjustments ...func(*Server)) *site {
 	s.stop = func() {
 		cancel()
 		serving.Wait()
-		assert.Empty(t, s.rooms.byName)
+		s.rooms.requireEmpty(t)
 		assert.Zero(t, s.connections.Load())
 	}
 	t.Cleanup(s.stop)
 	return s
+}
+
+func (rs *rooms) requireEmpty(t *testing.T) {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	require.Empty(t, rs.byName)
+	require.Zero(t, len(rs.byCode)+len(rs.filling)+len(rs.listings)+len(rs.opened))
 }
 
 func (s *site) awaitEmpty() {
@@ -112,8 +130,9 @@ func (s *site) play(room string, players int) (all []visitor, places []signal.Pl
 			v.send(signal.Message{Type: signal.Linked, Link: l.ID})
 		}
 	}
-	for _, v := range all {
-		places = append(places, v.view((*signal.View).Entered).Place)
+	for seat, v := range all {
+		view := v.view((*signal.View).Entered)
+		all[seat].links, places = view.Links, append(places, view.Place)
 	}
 	return all, places
 }
@@ -154,6 +173,9 @@ func (v visitor) tryRead(wanted func(signal.Message) bool) (signal.Message, erro
 		require.NoError(v.t, ctx.Err(), "the server neither spoke nor hung up")
 		if err != nil {
 			return signal.Message{}, err
+		}
+		if signal.IsRelayed(data) {
+			continue
 		}
 		m, err := signal.Decode(data)
 		require.NoError(v.t, err)

@@ -93,6 +93,8 @@ func TestAPlayerThatResumesKeepsItsLinksAndMeetsThoseItMissed(t *testing.T) {
 
 		back := c.join(resumes(p[1]))
 		assert.Equal(c, p[1].view.Place, back.view.Place)
+		assert.Greater(c, back.view.Links[0].Route, old.Route)
+		old.Route = back.view.Links[0].Route
 		assert.Equal(c, old, back.view.Links[0])
 		assert.Equal(c, []int{0, 1}, late.linked())
 		c.wait(time.Minute)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/internal/signal"
+	"github.com/retick/retick/server/internal/traversal"
 )
 
 // A line is a room's way to a peer. None of its methods blocks.
@@ -12,8 +13,11 @@ type line interface {
 	send(signal.Message)
 	pass(encodedSignal []byte) // it may be lost
 	show(*signal.View)
-	dismiss(*refusal) // say why, and hang up
-	drop()            // hang up without a word, so that a peer that is alive resumes
+	tell(*signal.Gathering)
+	post(*parcel)                        // for the relay's frames and credit
+	carry(route uint64, datagram []byte) // it may be lost
+	dismiss(*refusal)                    // say why, and hang up
+	drop()                               // hang up without a word, so that a peer that is alive resumes
 }
 
 // A standing is how far a member has come.
@@ -51,7 +55,15 @@ type member struct {
 
 	answered bool // its line has had a count or a view, without which a peer gives up
 	shown    *signal.View
-	told     tally
+	told     *signal.Gathering
+
+	pass   *traversal.Pass // to TURN, while it has a seat
+	ice    signal.ICE
+	issued time.Time // when that was given its password
+
+	// The room's switchboard guards these.
+	routed line // the line that the routes are for
+	routes []route
 }
 
 func (m *member) isPerson() bool    { return !m.StandIn }
@@ -81,9 +93,9 @@ func (m *member) isAwaited() bool { return m.isLinking() || m.isPlaying() && m.n
 // mayPlay reports whether m is playing, or may be so without our hearing of it.
 func (m *member) mayPlay() bool { return m.isPlaying() || m.resumable && !m.Watch }
 
-func (m *member) bears(token string) bool {
-	return subtle.ConstantTimeCompare([]byte(m.token), []byte(token)) == 1
-}
+func (m *member) bears(token string) bool { return sameSecret(m.token, token) }
+
+func sameSecret(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
 
 // probe asks for a sign of life, which a frozen page cannot give, though its browser
 // would answer a ping of WebSocket's.
@@ -103,7 +115,8 @@ func (m *member) become(s standing) {
 // stepBack takes away a seat that m has not yet entered.
 func (m *member) stepBack(to standing) {
 	m.unpair(everyPair)
-	m.told = tally{}
+	m.told = nil
+	m.revokePass()
 	m.become(to)
 }
 

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/retick/retick/internal/signal"
@@ -14,12 +15,16 @@ type pair struct {
 	ready    bool    // both ends may use the link
 	reporter *member // the first end to give up, if one has
 	failed   bool    // and the other has since shown that it is alive, so the path is to blame
+	way      signal.Way
+	route    uint64 // in the relay, or 0
 }
 
 type end struct {
 	member *member
 	up     bool
-	spent  allowance
+	spent  signal.Allowance
+	line   line // that the route is for
+	tab    *tab
 }
 
 func everyPair(*pair) bool    { return true }
@@ -68,6 +73,11 @@ func (m *member) report(said signal.Message) (news bool) {
 	case signal.Confirm:
 		news, m.novice = m.novice, false
 		return news
+	case signal.Change:
+		if news = m.isKnocking() || m.isQueued(); news {
+			m.Ready, m.Data = said.Ready, said.Data
+		}
+		return news
 	}
 	p := m.pair(said.Link)
 	if p == nil || p.reporter != nil {
@@ -92,7 +102,7 @@ func (r *room) pairUp() {
 			if !r.shouldLink(a, b) || a.pairs[b] != nil {
 				continue
 			}
-			p := &pair{id: r.rooms.newID(), ends: [2]end{{member: a}, {member: b}}}
+			p := &pair{id: r.rooms.newID(), ends: [2]end{{member: a}, {member: b}}, way: r.wayBetween(a, b)}
 			if a.Watch || !b.Watch && b.seat < a.seat {
 				p.ends[0].member, p.ends[1].member = b, a
 			}
@@ -101,6 +111,16 @@ func (r *room) pairUp() {
 			b.probe()
 		}
 	}
+}
+
+func (r *room) wayBetween(a, b *member) signal.Way {
+	switch {
+	case r.rooms.config.NoRelay:
+		return signal.Direct
+	case a.Path == signal.Relayed || b.Path == signal.Relayed:
+		return signal.Relayed
+	}
+	return cmp.Or(a.Path, b.Path)
 }
 
 // shouldLink leaves two latecomers apart until one has entered, so that a failure

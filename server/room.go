@@ -5,6 +5,7 @@ import (
 	"iter"
 	"log/slog"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/retick/retick/internal/signal"
@@ -24,8 +25,19 @@ const (
 type room struct {
 	rooms   *rooms
 	name    string
+	code    string
+	opener  origin
 	members []*member // in order of arrival
 	match
+
+	life        context.Context
+	cancel      func()
+	placed      bool   // no other server has its name, so it may answer
+	queue       string // the key of the queue that it is filling from, if any
+	stopFilling func()
+
+	switchboard sync.Mutex // guards its members' routes
+	lastRoute   uint64
 
 	now     time.Time
 	changed bool      // settle must look again
@@ -35,35 +47,45 @@ type room struct {
 
 // A match is what a room forgets when its last player has gone.
 type match struct {
-	stage       stage
-	game, terms string
-	size        int // 0 until a player has come
-	seed        uint64
-	fill        bool
-	calls       []time.Time // for bots that have not come
-	handedOver  time.Time   // when a stand-in last made way for a person who will not confirm
+	stage                       stage
+	game, mode, terms, password string
+	setup                       []byte
+	size, least                 int // 0 until a player has come
+	listed                      bool
+	seed                        uint64
+	founding                    *signal.Founding
+	fill                        bool
+	calls                       []time.Time // for bots that have not come
+	handedOver                  time.Time   // when a stand-in last made way for a person who will not confirm
 }
 
 func (r *room) settle() {
 	for r.changed = true; r.changed; {
 		r.changed, r.alarm = false, time.Time{}
 		r.expire()
+		if r.rooms.draining.Load() && r.stage == waiting {
+			r.dismissAll(r.rooms.elsewhere())
+		}
+		if !r.placed {
+			break
+		}
 		r.endIfDeserted()
 		r.answerKnocks()
+		r.startIfReady()
 		r.pairUp()
 		r.judgeLinks()
 	}
 	r.callBots()
 	r.showViews()
+	r.relist()
 
 	if r.timer != nil {
 		r.timer.Stop()
 	}
 	if len(r.members) == 0 {
-		delete(r.rooms.byName, r.name)
-		r.note("room closed")
+		r.close()
 	} else if !r.alarm.IsZero() {
-		r.timer = time.AfterFunc(r.alarm.Sub(r.now), func() { r.rooms.wake(r) })
+		r.timer = time.AfterFunc(r.alarm.Sub(r.now), func() { r.rooms.wake(r, nil) })
 	}
 }
 
@@ -152,6 +174,12 @@ func (r *room) dismiss(m *member, why *refusal) {
 	r.remove(m)
 }
 
+func (r *room) dismissAll(why *refusal) {
+	for m := range r.each(everyone) {
+		r.dismiss(m, why)
+	}
+}
+
 func (r *room) remove(m *member) {
 	founder := r.stage == connecting && m.isLinking()
 	if m.StandIn && m.standing != entered && !m.called.IsZero() {
@@ -160,6 +188,9 @@ func (r *room) remove(m *member) {
 	r.members = slices.DeleteFunc(r.members, func(other *member) bool { return other == m })
 	m.line, m.probed = nil, time.Time{}
 	m.stepBack(gone)
+	r.switchboard.Lock()
+	m.copyRoutes()
+	r.switchboard.Unlock()
 	if founder {
 		r.unseatFounders(refuse(signal.PeerLeft, "seat %d", m.seat))
 	}
@@ -168,7 +199,7 @@ func (r *room) remove(m *member) {
 // endIfDeserted ends a match that nobody can play, or that only bots would see. Those
 // who were on their way in stay, and begin the next.
 func (r *room) endIfDeserted() {
-	if !r.has((*member).isPerson) {
+	if !r.has((*member).isPerson) && r.size != 0 {
 		r.end(refuse(signal.RoomClosed, "no person is left in room %q", r.name))
 	} else if r.stage == playing && r.isDeserted() || r.stage == waiting && r.size != 0 && !r.has((*member).isQueued) {
 		r.end(refuse(signal.RoomClosed, "no player is left in room %q", r.name))

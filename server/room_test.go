@@ -2,6 +2,7 @@ package server
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,16 +15,21 @@ import (
 
 func TestTheLifeOfARoom(t *testing.T) {
 	s := start(t, Config{})
-	count := func(joined int) signal.Message {
-		return signal.Message{Type: signal.Waiting, Joined: joined, Request: signal.Request{Players: 2}}
+	var code string
+	count := func(joined, self int) signal.Message {
+		return signal.Message{Type: signal.Waiting, Gathering: &signal.Gathering{
+			Room: "den", Code: code, Players: 2, MinPlayers: 2, Occupants: slices.Repeat([]signal.Occupant{{Present: true}}, joined), Self: self,
+		}}
 	}
 	hasLinks := func(v *signal.View) bool { return len(v.Links) > 0 }
 	a, b := s.visit(), s.visit()
 	a.send(hello("den", 2))
-	assert.Equal(t, count(1), a.read())
+	told := a.read()
+	code = told.Gathering.Code
+	assert.Equal(t, count(1, 0), told)
 	b.send(hello("den", 2))
-	assert.Equal(t, count(2), a.read())
-	assert.Equal(t, count(2), b.read())
+	assert.Equal(t, count(2, 0), a.read())
+	assert.Equal(t, count(2, 1), b.read())
 	view := a.view(hasLinks)
 	id := view.Links[0].ID
 	assert.Equal(t, &signal.View{Links: []signal.Link{{ID: id, Seat: 1, Offer: true}}}, view)
@@ -39,7 +45,7 @@ func TestTheLifeOfARoom(t *testing.T) {
 	b.send(signal.Message{Type: signal.Linked, Link: id})
 	first, second := a.view((*signal.View).Entered).Place, b.view((*signal.View).Entered).Place
 	assert.NotZero(t, first.Seed)
-	assert.Equal(t, signal.Place{Member: second.Member, Token: second.Token, Seat: 1, Seed: first.Seed, GraceMS: 20_000}, second)
+	assert.Equal(t, signal.Place{Member: second.Member, Token: second.Token, Room: "den", Seat: 1, Seed: first.Seed, GraceMS: 20_000}, second)
 	assert.NotEqual(t, first.Token, second.Token)
 
 	a.say(`{"type":"leave"}`)
@@ -116,7 +122,7 @@ func TestASignalThatItsAddresseeCouldNotReadIsLost(t *testing.T) {
 
 func TestAFloodCutsOffItsSender(t *testing.T) {
 	// On a busy machine no test could outrun the real rate.
-	s := start(t, Config{}, func(s *Server) { s.rate = rate{burst: 10 * leastCost, perSecond: 1} })
+	s := start(t, Config{}, func(s *Server) { s.rates.messages = signal.Rate{Burst: 10 * leastCost, PerSecond: 1} })
 	players := s.fill("den", 2)
 	for range 11 {
 		players[1].signal(0, "")
@@ -138,7 +144,7 @@ func TestAnAbandonedRoomsStragglersCannotTouchItsSuccessor(t *testing.T) {
 	old[1].say(`{"type":"leave"}`)
 	old[1].expectRefusal(signal.NoPath, "seat 0 cannot reach seat 1")
 	s.enter("den", 2)
-	assert.Equal(t, 2, successor.read().Joined)
+	assert.Len(t, successor.read().Gathering.Occupants, 2)
 }
 
 func TestOnlyAPageThatIsUnloadedCannotResume(t *testing.T) {

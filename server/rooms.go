@@ -1,12 +1,15 @@
 package server
 
 import (
-	"log/slog"
+	"maps"
+	"net/netip"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/retick/retick/internal/signal"
+	"github.com/retick/retick/server/internal/traversal"
 )
 
 // rooms holds every room by name. Its one lock also guards the rooms and their
@@ -18,17 +21,31 @@ type rooms struct {
 	probeTime  time.Duration // to answer a ping on which someone waits
 	resumeTime time.Duration // for the players of an empty room to come back, once others want it
 
-	mu       sync.Mutex
-	byName   map[string]*room
-	lastID   uint64
-	deferred []func() // to run once the lock is released
+	meters   *meters
+	draining atomic.Bool
+	others   atomic.Pointer[map[string]notice] // the servers of the cluster, by address
+
+	mu         sync.Mutex
+	byName     map[string]*room
+	byCode     map[string]*room
+	filling    map[string]*room // by the key of its queue
+	listings   map[*room]signal.Listing
+	opened     map[netip.Prefix]int // how many rooms each network has
+	traversal  *traversal.Server    // nil without UDP
+	iceAddress string
+	lastID     uint64
+	deferred   []func() // to run once the lock is released
 }
 
 func newRooms(c Config) *rooms {
-	return &rooms{
-		config: c, hooks: make(chan struct{}, c.MaxConnections), byName: map[string]*room{},
+	rs := &rooms{
+		config: c, hooks: make(chan struct{}, c.MaxConnections), meters: &meters{refusals: map[string]int64{}},
 		probeTime: c.Timeout / 10 * 3, resumeTime: c.Timeout / 10,
+		byName: map[string]*room{}, byCode: map[string]*room{}, filling: map[string]*room{},
+		listings: map[*room]signal.Listing{}, opened: map[netip.Prefix]int{},
 	}
+	rs.others.Store(new(map[string]notice))
+	return rs
 }
 
 func (rs *rooms) unlock() {
@@ -43,32 +60,6 @@ func (rs *rooms) unlock() {
 func (rs *rooms) newID() uint64 {
 	rs.lastID++
 	return rs.lastID
-}
-
-// enter takes a hello. Most answers come later, over the line.
-func (rs *rooms) enter(l line, request signal.Request) (*member, error) {
-	rs.mu.Lock()
-	defer rs.unlock()
-	r := rs.byName[request.Room]
-	switch {
-	case request.Resume != 0 && (r == nil || r.stage != playing || r.seed != request.Seed):
-		return nil, refuse(signal.RoomClosed, "the match in room %q is over", request.Room)
-	case r != nil:
-	case request.StandIn:
-		return nil, errNobodyThere(request.Room)
-	case len(rs.byName) == rs.config.MaxRooms:
-		return nil, refuse(signal.Busy, "it has reached its limit of %d rooms", rs.config.MaxRooms)
-	default:
-		r = &room{rooms: rs, name: request.Room}
-		rs.byName[r.name] = r
-		r.note("room opened", slog.String("game", request.Game), slog.Int("players", request.Players))
-	}
-	r.now = time.Now()
-	defer r.settle()
-	if request.Resume != 0 {
-		return r.resume(l, request)
-	}
-	return r.knock(l, request)
 }
 
 // change alters a member's room, unless the member has moved on from this line.
@@ -107,7 +98,7 @@ func (rs *rooms) forward(m *member, l line, said signal.Message) {
 	data := signal.Message{Type: signal.Signal, Link: said.Link, Kind: said.Kind, Text: said.Text}.Encode()
 	rs.change(m, l, func(r *room) bool {
 		if p := m.pair(said.Link); p != nil {
-			if near, far := p.sides(m); far.member.line != nil && near.spent.take(signalRate, len(data), r.now) {
+			if near, far := p.sides(m); far.member.line != nil && near.spent.Take(signalRate, len(data), r.now) {
 				far.member.line.pass(data)
 			}
 		}
@@ -115,23 +106,50 @@ func (rs *rooms) forward(m *member, l line, said signal.Message) {
 	})
 }
 
-// wake is for a room whose timer has run out.
-func (rs *rooms) wake(r *room) {
+// wake settles a room that still exists, after a change if there is one.
+func (rs *rooms) wake(r *room, change func()) {
 	rs.mu.Lock()
 	defer rs.unlock()
-	if rs.byName[r.name] == r {
-		r.now = time.Now()
-		r.settle()
+	if rs.byName[r.name] != r {
+		return
+	}
+	if r.now = time.Now(); change != nil {
+		change()
+	}
+	r.settle()
+}
+
+func (rs *rooms) wakeAll(change func(*room)) {
+	rs.mu.Lock()
+	all := slices.Collect(maps.Values(rs.byName))
+	rs.unlock()
+	for _, r := range all {
+		rs.wake(r, func() { change(r) })
 	}
 }
 
 // closeAll gives up the places that are held.
 func (rs *rooms) closeAll() {
+	rs.wakeAll(func(r *room) {
+		for m := range r.each(func(m *member) bool { return m.line == nil }) {
+			r.remove(m)
+		}
+	})
+}
+
+func (rs *rooms) drain() {
+	rs.draining.Store(true)
+	rs.wakeAll(func(*room) {})
+}
+
+func (rs *rooms) count() int {
 	rs.mu.Lock()
 	defer rs.unlock()
-	for _, r := range rs.byName {
-		r.members = slices.DeleteFunc(r.members, func(m *member) bool { return m.line == nil })
-		r.now = time.Now()
-		r.settle()
-	}
+	return len(rs.byName)
+}
+
+func (rs *rooms) offerTraversal(t *traversal.Server, address string) {
+	rs.mu.Lock()
+	defer rs.unlock()
+	rs.traversal, rs.iceAddress = t, address
 }

@@ -1,166 +1,133 @@
-// Package server is where players find each other. It gathers them in named
-// rooms, hands out seats and a seed, lets in latecomers and spectators, and passes
-// on the signals with which they connect to one another. A match's traffic does not
-// pass through it. It can also serve a game's pages.
+// Package server is where players find each other. It gathers them in rooms and queues,
+// hands out seats and a seed, lets in latecomers and spectators, and passes on the signals
+// with which they connect to one another. For those who cannot, it has STUN, TURN and a
+// relay. It can also serve a game's pages.
 //
-// Package lobby is its client.
+// Package lobby is its client, and package cluster joins several servers into one.
 package server
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"io/fs"
-	"log/slog"
 	"net"
-	"net/http"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/coder/websocket"
-
 	"github.com/retick/retick/internal/signal"
 )
 
-// Config holds a server's settings. Zero stands for the default.
-type Config struct {
-	// Logger is told of rooms and refusals. By default nothing is logged.
-	Logger *slog.Logger
-
-	// MaxConnections is how many players may be connected: 4,096 by default.
-	MaxConnections int
-
-	// MaxRooms is how many rooms may exist: 1,024 by default.
-	MaxRooms int
-
-	// Timeout is how long a client may take to say hello, to take a message or to
-	// answer a ping, and the time between pings: 10 s by default. The server's other
-	// waits are in proportion to it.
-	Timeout time.Duration
-
-	// Grace is how long a seat is held for a player whose connection has dropped:
-	// 20 s by default.
-	Grace time.Duration
-
-	// Vacancy, if set, is called once for each bot that a room wants, and again after
-	// each Timeout in which none has come. It should have one join as a stand-in. Each
-	// call has a goroutine of its own, for which Serve does not wait.
-	Vacancy func(Vacancy)
-
-	// Static, if set, holds files to serve at /.
-	Static fs.FS
-
-	// Origins lists hosts whose pages may connect, beside the server's own:
-	// "example.com", "example.com:8080", "https://example.com" or "*.example.com".
-	Origins []string
-}
-
-// A Server holds rooms, which all its listeners share.
+// A Server holds rooms, and serves them on one listener.
 type Server struct {
-	config      Config
-	rooms       *rooms
-	rate        rate // of each connection
-	accept      websocket.AcceptOptions
-	listeners   atomic.Int64
+	config    Config
+	identity  identity
+	rooms     *rooms
+	addresses *addresses
+	rates     rates
+
+	served      atomic.Bool
 	connections atomic.Int64
+	offer       string // of QUIC, to those who ask for a WebSocket
+
+	// Each connection holds visits for reading, and Serve takes it for good at the end.
+	visits sync.RWMutex
 }
 
-// New returns a server. It panics if a setting is negative.
+// New returns a server. It panics if a setting is negative, or the key cannot sign.
 func New(c Config) *Server {
-	if c.MaxConnections < 0 || c.MaxRooms < 0 || c.Timeout < 0 || c.Grace < 0 {
-		panic("server: a limit in Config is negative; use zero for the default")
-	}
-	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
-	c.MaxConnections = cmp.Or(c.MaxConnections, 4096)
-	c.MaxRooms = cmp.Or(c.MaxRooms, 1024)
-	c.Timeout = cmp.Or(c.Timeout, 10*time.Second)
-	c.Grace = cmp.Or(c.Grace, 20*time.Second)
-	s := &Server{config: c, rooms: newRooms(c), rate: connectionRate}
-	for _, origin := range c.Origins {
-		s.accept.OriginPatterns = append(s.accept.OriginPatterns, literalBrackets.Replace(strings.TrimSuffix(origin, "/")))
-	}
-	return s
+	c = c.withDefaults()
+	return &Server{config: c, identity: newIdentity(c), rooms: newRooms(c), addresses: newAddresses(c), rates: defaultRates}
 }
 
-// literalBrackets keeps an IPv6 address from being read as a class of characters.
-var literalBrackets = strings.NewReplacer("[", `\[`, "]", `\]`)
+// Fingerprint returns that of the key which the server shows over QUIC, for lobby.Config.
+func (s *Server) Fingerprint() string { return s.identity.fingerprint }
 
-// spareSockets lets a full server say that it is full, instead of hanging up.
-const spareSockets = 64
-
-// socketKey finds a request's net.Conn in its context.
-type socketKey struct{}
-
-// Serve accepts players until ctx ends or the listener fails. It then closes the
-// listener and every connection, and waits for them. The error is nil if ctx ended.
+// Serve accepts players until ctx ends or the listener fails. It then closes the listener
+// and every connection, and waits for them. The error is nil if ctx ended.
+//
+// Only a listener from Listen has UDP, and so QUIC, STUN and TURN.
 func (s *Server) Serve(ctx context.Context, l net.Listener) error {
+	if s.served.Swap(true) {
+		return errors.Join(errors.New("a server serves only once"), l.Close())
+	}
 	serving, stop := context.WithCancel(ctx)
 	defer stop()
-	s.listeners.Add(1)
-	defer func() {
-		if s.listeners.Add(-1) == 0 {
-			s.rooms.closeAll() // nobody can come back to a held seat
+	var workers sync.WaitGroup
+	if both, ok := l.(*listener); ok {
+		port, err := s.openPort(both.udp)
+		if err != nil {
+			return errors.Join(err, l.Close())
 		}
-	}()
-
-	// http.Server forgets a connection once it is a WebSocket, so each handler
-	// holds this for reading, and Serve takes it for good at the end.
-	var handlers sync.RWMutex
-	mux := http.NewServeMux()
-	mux.HandleFunc("GET "+signal.Path, func(w http.ResponseWriter, r *http.Request) {
-		if handlers.TryRLock() {
-			defer handlers.RUnlock()
-			s.serveSignalling(w, r)
-		}
-	})
-	if s.config.Static != nil {
-		mux.Handle("GET /", static{s.config.Static, stallTimeouts * s.config.Timeout})
+		defer port.close()
+		l = both.Listener // the port must outlast it, to say goodbye
+		workers.Go(func() { s.serveQUIC(serving, port.quic) })
 	}
+	workers.Go(func() { s.keepHouse(serving) })
 
-	web := &http.Server{
-		Handler:        mux,
-		ReadTimeout:    s.config.Timeout,
-		WriteTimeout:   s.config.Timeout,
-		MaxHeaderBytes: 16 << 10,
-		ErrorLog:       slog.NewLogLogger(s.config.Logger.Handler(), slog.LevelWarn),
-		ConnContext: func(_ context.Context, socket net.Conn) context.Context {
-			return context.WithValue(serving, socketKey{}, socket)
-		},
-	}
-	var closer sync.WaitGroup
-	closer.Go(func() {
-		<-serving.Done()
-		_ = web.Close() // it can only repeat that the listener is closed
-		handlers.Lock()
-	})
-
-	err := web.Serve(limitListener(l, s.config.MaxConnections+spareSockets))
+	err := s.serveHTTP(serving, l)
 	stop()
-	closer.Wait()
+	s.visits.Lock()
+	workers.Wait()
+	s.rooms.closeAll() // nobody can come back to a held seat
 	if ctx.Err() == nil {
 		return fmt.Errorf("accepting connections: %w", err)
 	}
 	return nil
 }
 
-func (s *Server) serveSignalling(w http.ResponseWriter, r *http.Request) {
-	conn, err := websocket.Accept(w, r, &s.accept)
-	if err != nil {
-		s.config.Logger.Debug("not a WebSocket", "from", r.RemoteAddr, "error", err)
+func (s *Server) keepHouse(ctx context.Context) {
+	seconds := time.NewTicker(time.Second)
+	defer seconds.Stop()
+	for {
+		s.rooms.exchangeNotices(s.identity.fingerprint)
+		select {
+		case now := <-seconds.C:
+			s.addresses.sweep(now)
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// Drain has the server start no more matches, and fail its health check. Those who wait are sent
+// to another server, or turned away. It returns nil when the last match has ended, or else the
+// cause of ctx. Serve goes on until its own context ends.
+func (s *Server) Drain(ctx context.Context) error {
+	s.rooms.drain()
+	// Those who have been dismissed need a moment to read why.
+	for s.rooms.count() > 0 || s.rooms.meters.parting.Load() > 0 {
+		select {
+		case <-time.After(20 * time.Millisecond):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	return nil
+}
+
+// visit runs one connection to its end.
+func (s *Server) visit(ctx context.Context, w wire, from origin) {
+	if !s.visits.TryRLock() {
+		w.Close()
 		return
 	}
-	conn.SetReadLimit(signal.MaxMessage)
-	socket := r.Context().Value(socketKey{}).(net.Conn)
-	c := newClient(conn, socket, s.config)
-
+	defer s.visits.RUnlock()
+	c := newClient(w, s.config, s.rooms.meters)
+	c.from = from
+	defer s.rooms.meters.connect(w.Via())()
 	full := s.connections.Add(1) > int64(s.config.MaxConnections)
 	defer s.connections.Add(-1)
-	c.run(r.Context(), func() error {
-		if full {
+	why := s.addresses.connect(from, time.Now())
+	defer s.addresses.disconnect(from)
+
+	c.run(ctx, func() error {
+		switch {
+		case full:
 			return refuse(signal.Busy, "it has reached its limit of %d connections", s.config.MaxConnections)
+		case why != nil:
+			return why
 		}
-		return s.converse(r.Context(), c)
+		return s.converse(ctx, c)
 	})
 }

@@ -51,24 +51,29 @@ func TestAnOversizedMessageEndsTheConnection(t *testing.T) {
 	s.awaitEmpty()
 }
 
-func TestAClientThatFallsBehindIsCutOffWithoutBlockingTheSender(t *testing.T) {
+// unread returns a client that writes nothing, and the far end of its socket.
+func unread(t *testing.T) (*client, net.Conn) {
 	ours, theirs := net.Pipe()
 	require.NoError(t, theirs.SetDeadline(time.Now().Add(patience)))
-	c := newClient(nil, ours, New(Config{}).config)
+	s := New(Config{})
+	return newClient(&webWire{raw: ours, pinger: time.NewTimer(time.Hour)}, s.config, s.rooms.meters), theirs
+}
+
+func TestAClientThatFallsBehindIsCutOffWithoutBlockingTheSender(t *testing.T) {
+	c, theirs := unread(t)
 	for range maxQueued / 1024 {
-		c.enqueue(&parcel{data: make([]byte, 1024)})
+		c.post(&parcel{data: make([]byte, 1024)})
 	}
 	require.False(t, c.dismissed)
 	c.pass([]byte{1})
 	require.False(t, c.dismissed, "a signal is lost instead")
 	c.send(signal.Message{Type: signal.Pong})
-	assert.Empty(t, c.queue)
+	assert.Empty(t, c.queue.parcels)
 	requireHangUp(t, theirs)
 }
 
 func TestSmallMessagesFillAQueueToo(t *testing.T) {
-	ours, _ := net.Pipe()
-	c := newClient(nil, ours, New(Config{}).config)
+	c, _ := unread(t)
 	for range 2049 {
 		require.False(t, c.dismissed)
 		c.send(signal.Message{Type: signal.Pong})
@@ -77,17 +82,25 @@ func TestSmallMessagesFillAQueueToo(t *testing.T) {
 }
 
 func TestASlowClientGetsItsFirstPlaceAndTheNewestView(t *testing.T) {
-	ours, _ := net.Pipe()
-	c := newClient(nil, ours, New(Config{}).config)
+	c, _ := unread(t)
 	for i := range 1000 {
 		c.show(&signal.View{Place: signal.Place{Member: uint64(i / 500)}, Spectators: i})
 	}
-	require.Len(t, c.queue, 2)
-	assert.Equal(t, []int{500, 999}, []int{c.queue[0].view.Spectators, c.queue[1].view.Spectators})
+	require.Len(t, c.queue.parcels, 2)
+	assert.Equal(t, []int{500, 999}, []int{c.queue.take().message.View.Spectators, c.queue.take().message.View.Spectators})
+}
+
+func TestASlowClientHearsOfEachArrivalButNotOfEachChange(t *testing.T) {
+	c, _ := unread(t)
+	for i := range 1000 {
+		c.tell(&signal.Gathering{Occupants: make([]signal.Occupant, i/500), Players: i})
+	}
+	require.Len(t, c.queue.parcels, 2)
+	assert.Equal(t, []int{499, 999}, []int{c.queue.take().message.Gathering.Players, c.queue.take().message.Gathering.Players})
 }
 
 func TestConnectionsAreLimited(t *testing.T) {
-	s := start(t, Config{MaxConnections: 1})
+	s := start(t, Config{Limits: Limits{MaxConnections: 1}})
 	first := s.enter("den", 3)
 	s.visit().expectRefusal(signal.Busy, "limit of 1 connections")
 	require.NoError(t, first.conn.CloseNow())
@@ -96,7 +109,7 @@ func TestConnectionsAreLimited(t *testing.T) {
 }
 
 func TestSocketsAreLimited(t *testing.T) {
-	s := start(t, Config{MaxConnections: 1})
+	s := start(t, Config{Limits: Limits{MaxConnections: 1}})
 	for range 2 * spareSockets { // each gives its slot back
 		require.NoError(t, s.visit().conn.CloseNow())
 		s.awaitEmpty()
@@ -108,7 +121,7 @@ func TestSocketsAreLimited(t *testing.T) {
 }
 
 func TestRoomsAreLimited(t *testing.T) {
-	s := start(t, Config{MaxRooms: 1})
+	s := start(t, Config{Limits: Limits{MaxRooms: 1}})
 	s.enter("den", 3)
 	v := s.visit()
 	v.send(hello("attic", 2))
@@ -178,5 +191,53 @@ func TestServeReportsAFailedListener(t *testing.T) {
 }
 
 func TestANegativeLimitPanics(t *testing.T) {
-	assert.Panics(t, func() { New(Config{MaxRooms: -1}) })
+	assert.Panics(t, func() { New(Config{Limits: Limits{MaxRooms: -1}}) })
+}
+
+func TestTheHealthCheckFailsOnceTheServerDrains(t *testing.T) {
+	s := start(t, Config{})
+	status := func() int {
+		response, err := (&http.Client{Transport: &http.Transport{DisableKeepAlives: true}}).Get("http://" + s.address + "/healthz")
+		require.NoError(t, err)
+		require.NoError(t, response.Body.Close())
+		return response.StatusCode
+	}
+	assert.Equal(t, http.StatusOK, status())
+	players, _ := s.play("den", 2)
+	hasty, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	require.ErrorIs(t, s.Drain(hasty), context.DeadlineExceeded)
+	assert.Equal(t, http.StatusServiceUnavailable, status())
+	for _, v := range players {
+		v.say(`{"type":"leave"}`)
+		v.expectHangUp()
+	}
+	require.NoError(t, s.Drain(t.Context()))
+}
+
+func TestOnlyAPlayerWithASeatIsGivenTURN(t *testing.T) {
+	s := startWithUDP(t, Config{})
+	_, port, _ := net.SplitHostPort(s.address)
+	join := func(watch bool) visitor {
+		v, m := s.visit(), hello("den", 2)
+		m.Open, m.Watch = true, watch
+		v.send(m)
+		return v
+	}
+	spectator, first := join(true), join(false)
+	first.read()
+	first.flush()
+	s.rooms.mu.Lock()
+	assert.False(t, s.rooms.byName["den"].has(func(m *member) bool { return m.pass != nil }))
+	s.rooms.mu.Unlock()
+
+	var passwords []string
+	for _, v := range []visitor{first, join(false)} {
+		view := v.view(func(v *signal.View) bool { return len(v.Links) > 0 })
+		v.send(signal.Message{Type: signal.Linked, Link: view.Links[0].ID})
+		passwords = append(passwords, view.ICE.Password)
+	}
+	assert.NotContains(t, passwords, "")
+	assert.NotEqual(t, passwords[0], passwords[1])
+	assert.Equal(t, signal.ICE{Address: ":" + port}, spectator.view(func(v *signal.View) bool { return len(v.Links) > 0 }).ICE)
 }

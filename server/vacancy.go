@@ -8,10 +8,11 @@ import (
 // A Vacancy is an empty seat in a room that wants a bot for it. A bot fills it by
 // joining with these settings, as a stand-in.
 type Vacancy struct {
-	Room    string `json:"room"`
-	Game    string `json:"game"`
-	Terms   string `json:"terms"`
-	Players int    `json:"players"`
+	Room     string `json:"room"`
+	Game     string `json:"game"`
+	Terms    string `json:"terms"`
+	Players  int    `json:"players"`
+	Password string `json:"password,omitempty"`
 }
 
 // callBots keeps one call open for each empty seat.
@@ -26,7 +27,7 @@ func (r *room) callBots() {
 	for len(r.calls) < wanted {
 		r.calls = append(r.calls, r.now)
 		r.elapsed(r.now, config.Timeout) // sets the alarm
-		v := Vacancy{Room: r.name, Game: r.game, Terms: r.terms, Players: r.size}
+		v := Vacancy{Room: r.name, Game: r.game, Terms: r.terms, Players: r.size, Password: r.password}
 		r.rooms.deferred = append(r.rooms.deferred, func() { r.rooms.advertise(v) })
 	}
 }

@@ -48,7 +48,7 @@ func TestABotIsCalledOnceForEachEmptySeatAndAgainIfNoneComes(t *testing.T) {
 func TestAHookThatNeverReturnsStallsNothingAndIsBounded(t *testing.T) {
 	rehearse(t, 4, func(c *cast) {
 		var calls atomic.Int32
-		c.rooms = New(Config{MaxConnections: 5, Vacancy: func(Vacancy) {
+		c.rooms = New(Config{Limits: Limits{MaxConnections: 5}, Vacancy: func(Vacancy) {
 			calls.Add(1)
 			<-c.Context().Done()
 		}}).rooms

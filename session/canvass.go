@@ -14,15 +14,12 @@ import (
 // take no decision from the lost member. One that has been admitted says so instead,
 // and canvass then reports that it has taken that decision.
 func (s *Session) canvass() (decided bool) {
+	if c, err := s.parseChange(s.voter.reported); err == nil && s.admitsOffered(c) {
+		s.decide(c)
+		return true
+	}
 	for _, l := range s.links {
-		if !slices.ContainsFunc(s.voter.offered, l.isOf) {
-			continue
-		}
-		if c, err := s.parseChange(l.early); err == nil && s.admitsOffered(c) {
-			s.decide(c)
-			return true
-		}
-		if !l.canvassed {
+		if !l.canvassed && slices.ContainsFunc(s.voter.offered, l.isOf) {
 			l.canvassed = true
 			l.post(s.newMessage(kindCanvass).word(s.roster.digest))
 		}

@@ -18,7 +18,10 @@ func (s *Session) readDecision(l *link, r *reader) verdict {
 	case !s.knowsRoster || parent != s.roster.digest:
 		return stale
 	case s.playing && l.peer == nil:
-		l.early = append([]byte{}, r.rest...) // a member takes no stranger's word for it
+		l.early = true // a member takes no stranger's word for it, while it has another's to wait for
+		if slices.ContainsFunc(s.voter.offered, l.isOf) {
+			s.voter.reported = slices.Clone(r.rest)
+		}
 		return accepted
 	}
 	c, err := s.parseChange(r.rest)
@@ -48,7 +51,7 @@ func (s *Session) decide(c *change) {
 	s.roster = before.after(c, calmSeconds*s.manifest.TickRate)
 	s.voter, s.proposer = voter{ceiling: math.MaxInt32}, proposer{}
 	for _, l := range s.links {
-		l.willing, l.early, l.canvassed = false, nil, false
+		l.willing, l.early, l.canvassed = false, false, false
 	}
 	for _, p := range s.peers {
 		p.asked = 0

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/retick/retick/netpeer"
+	"github.com/retick/retick/snapshot"
 )
 
 const (
@@ -51,9 +52,9 @@ type link struct {
 	arrived   int    // the tick on which that did
 	roundTrip int    // in ticks, times roundTripScale
 
-	adrift, unfit, willing bool   // as its newest header has them
-	head                   int    // the latest frame that it has
-	early                  []byte // the next decision, from a joiner: it is not read until we know of that too
+	adrift, unfit, willing bool // as its newest header has them
+	head                   int  // the latest frame that it has
+	early                  bool // a joiner that knows of the next decision: it is not read until we do
 	canvassed              bool
 	finished               bool
 	told                   bool // it knows that we have finished
@@ -87,7 +88,7 @@ func (l *link) isOf(m member) bool {
 }
 
 func (s *Session) receive(l *link) {
-	for n := 0; n < maxReceives && !s.saidAll(l) && l.early == nil; n++ {
+	for n := 0; n < maxReceives && !s.saidAll(l) && !l.early; n++ {
 		event, ok := l.wire.Receive()
 		if !ok {
 			return
@@ -107,6 +108,10 @@ func (s *Session) receive(l *link) {
 // closed on purpose and no other is waiting.
 func (s *Session) wireEnded(l *link, err error) {
 	replaced := slices.ContainsFunc(s.links, func(other *link) bool { return other != l && !other.retired && other.seats == l.seats })
+	if errors.Is(err, snapshot.ErrMismatch) { // in the handshake of something else on the link
+		s.refuse(l, err)
+		return
+	}
 	if l.broken = true; errors.Is(err, netpeer.ErrClosed) {
 		if replaced {
 			s.retire(l, nil)

@@ -240,9 +240,12 @@ func (t *tail) extend(others []tail) {
 	}
 }
 
-// chooseJoins admits the joiners that every member can reach, all on one frame.
+// chooseJoins admits, all on one frame, the joiners that every member hears and that have
+// told this one that they hear every member.
 func (s *Session) chooseJoins(p *proposal) []member {
-	joins := slices.Clone(p.promises[s.local.lowest()].joiners)
+	joins := slices.DeleteFunc(slices.Clone(p.promises[s.local.lowest()].joiners), func(m member) bool {
+		return !slices.ContainsFunc(s.links, func(l *link) bool { return l.isOf(m) && l.willing })
+	})
 	horizon := 0
 	for _, promise := range p.promises {
 		if promise == nil {

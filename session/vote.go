@@ -26,6 +26,7 @@ type voter struct {
 	accepted ballot
 	value    []byte   // the change of that ballot
 	offered  []member // joiners whom a decision that it has not heard of may have admitted
+	reported []byte   // that decision, as one of them has told it
 
 	// ceiling is the last state that may be confirmed. The decision may end a
 	// member's inputs, or begin a joiner's, on any later frame.

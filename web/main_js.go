@@ -19,6 +19,7 @@ func Main(games ...*sim.Game) {
 	js.Global().Call("retickStarted", expose(methods{
 		"games":  engine(games).describe,
 		"join":   engine(games).join,
+		"rooms":  engine(games).rooms,
 		"replay": engine(games).replay,
 	}))
 	select {}

@@ -18,6 +18,7 @@ type match struct {
 	stage *stage
 	hands hands
 	log   tape
+	heard []remark
 
 	updated time.Time
 	slept   bool // the page was frozen for so long that the others have given it up
@@ -27,7 +28,10 @@ type match struct {
 func (m *match) expose() js.Value {
 	m.stage = newStage(m.World)
 	m.hands.screen = m.stage.screen
+	chatLine.Handle(m.Messages, m.hear)
 	return expose(methods{
+		"say":     action(m.say),
+		"chat":    m.chat,
 		"update":  m.update,
 		"events":  m.events,
 		"status":  m.status,

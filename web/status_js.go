@@ -6,6 +6,7 @@ import (
 	"slices"
 	"syscall/js"
 
+	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/session/desync"
 )
@@ -16,6 +17,7 @@ type status struct {
 	Error       string          `json:"error"`
 	Result      json.RawMessage `json:"result"`
 	Game        string          `json:"game"`
+	Room        string          `json:"room"`
 	Seat        int             `json:"seat"`
 	Frame       int             `json:"frame"`
 	AgreedFrame int             `json:"agreedFrame"`
@@ -31,9 +33,10 @@ type status struct {
 }
 
 type seat struct {
-	Name    string `json:"name"`
-	Bot     bool   `json:"bot"`
-	Playing bool   `json:"playing"`
+	Name    string    `json:"name"`
+	Bot     bool      `json:"bot"`
+	Playing bool      `json:"playing"`
+	Via     lobby.Via `json:"via"`
 }
 
 func (m *match) status([]js.Value) (js.Value, error) {
@@ -43,11 +46,11 @@ func (m *match) status([]js.Value) (js.Value, error) {
 		Frame: stats.Frame, AgreedFrame: health.Frame, Hash: desync.Hash(health.Hash),
 		Ping: health.Ping.Milliseconds(), Rollback: health.Rollback, Rollbacks: stats.Rollbacks,
 		Spectators: m.Room.Spectators(), Buttons: append([]string{}, m.stage.screen.Buttons()...),
-		Token: m.Room.Token, Lost: m.lost(),
+		Room: m.Room.Name, Token: m.Room.Token, Lost: m.lost(),
 	}
-	players := m.Session.Players()
+	players, paths := m.Session.Players(), m.Room.Paths()
 	for i, occupant := range m.Room.Occupants() {
-		s.Seats = append(s.Seats, seat{occupant.Name, occupant.StandIn, slices.Contains(players, i)})
+		s.Seats = append(s.Seats, seat{occupant.Name, occupant.StandIn, slices.Contains(players, i), paths[i]})
 	}
 	if err := m.Err(); err != nil {
 		s.Error = err.Error()

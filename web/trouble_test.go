@@ -43,7 +43,7 @@ func anotherVersionIsRefused(t *testing.T, r room) {
 	var other sync.WaitGroup
 	other.Go(func() {
 		_, err := lobby.Join(ctx, lobby.Config{
-			Server: r.server, Room: r.name, Game: "arena version 99", Players: 2, Waiting: func(int, int) { close(waiting) },
+			Server: r.server, Room: r.name, Game: "arena version 99", Players: 2, Waiting: func(lobby.Gathering) { close(waiting) },
 		})
 		assert.ErrorIs(t, err, context.Canceled)
 	})

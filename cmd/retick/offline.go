@@ -4,7 +4,8 @@ package main
 
 import "github.com/spf13/cobra"
 
-// The harness makes this build of itself to replay logs, for which it needs neither.
+// The harness makes this build of itself to replay logs, for which it needs none of these.
 
 func addServe(*cobra.Command) {}
+func addLoad(*cobra.Command)  {}
 func addVet(*cobra.Command)   {}

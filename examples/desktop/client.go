@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/play"
 	"github.com/retick/retick/screen"
 	"github.com/retick/retick/session"
@@ -28,8 +29,8 @@ type client struct {
 
 func newClient(config play.Config) *client {
 	c := &client{config: config}
-	c.config.Room.Waiting = func(joined, players int) {
-		c.announce("Waiting for players", fmt.Sprintf("room %q has %d of %d players", config.Room.Room, joined, players))
+	c.config.Room.Waiting = func(g lobby.Gathering) {
+		c.announce("Waiting for players", fmt.Sprintf("room %q has %d of %d players", g.Room, len(g.Occupants), g.Players))
 	}
 	return c
 }

@@ -21,8 +21,9 @@ const (
 
 // A package may import those of its own layer and of earlier ones.
 var layers = [][]string{
-	{"fixed", "snapshot", "netpeer", "internal/bitstream", "internal/signal", "internal/typed"},
-	{"sim", "input", "netpeer/simnet", "netpeer/rtc", "netpeer/rtc/internal/field", "netpeer/linktest"},
+	{"fixed", "snapshot", "netpeer", "internal/bitstream", "internal/signal", "internal/typed", "internal/socket"},
+	{"netpeer/internal/conduit", "netpeer/internal/relay"},
+	{"sim", "input", "netpeer/simnet", "netpeer/rtc", "netpeer/rtc/internal/field", "netpeer/linktest", "netpeer/message"},
 	{"sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver"},
 	{"sim/anim", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "input/sheet", "netpeer/lobby"},
 	{"session", "screen"},
@@ -30,8 +31,8 @@ var layers = [][]string{
 	{"internal/inspect", "internal/sabotage"},
 	{"play"},
 	{"web"},
-	{"internal/site"},
-	{"harness", "server", "vet"},
+	{"internal/site", "internal/load", "server/internal/traversal"},
+	{"harness", "server", "server/cluster", "vet"},
 	{"harness/gametest"},
 	{"cmd/retick", "internal/project"},
 	{"internal/browser", "internal/allocs"},
@@ -86,6 +87,7 @@ func TestWhatMustNotBeLinkedIsNot(t *testing.T) {
 	for name, linked := range deps {
 		assert.True(t, name == "internal/browser" || !slices.Contains(linked, "github.com/chromedp/chromedp"), "%s links chromedp, which is for tests", name)
 	}
+	assert.NotContains(t, deps["server"], "github.com/nats-io/nats.go")
 	for _, name := range core {
 		require.NotEmpty(t, deps[name])
 		for _, dep := range deps[name] {

@@ -1,5 +1,5 @@
-// Package signal defines what a peer and the server say to each other: one JSON
-// object in each WebSocket text message. docs/rooms.md describes the exchange.
+// Package signal defines the records that a peer and the server send each other: JSON
+// messages, and the relay's binary ones. docs/signalling.md describes the exchange.
 package signal
 
 import (
@@ -15,7 +15,7 @@ const (
 	// Path is where the server accepts WebSocket connections.
 	Path = "/signal"
 
-	// MaxMessage is the size in bytes of the largest message, either way.
+	// MaxMessage is the size in bytes of the largest record, either way.
 	MaxMessage = 32 << 10
 )
 
@@ -24,7 +24,9 @@ type Type string
 
 // What a peer sends.
 const (
-	Hello       Type = "hello"       // Version and a Request; always first
+	Hello       Type = "hello"       // Version and a Request; first, unless List is
+	List        Type = "list"        // Version, Game and Credential; the answer is Rooms
+	Change      Type = "change"      // Ready and Data, while it waits
 	Linked      Type = "linked"      // its end of Link is up
 	Unreachable Type = "unreachable" // it could not make Link
 	Confirm     Type = "confirm"     // its session has been admitted to the match
@@ -33,9 +35,10 @@ const (
 
 // What the server sends.
 const (
-	Waiting Type = "waiting" // Joined, Players
+	Waiting Type = "waiting" // Gathering
+	Rooms   Type = "rooms"   // Rooms; always last
 	Update  Type = "update"  // View
-	Refused Type = "refused" // Code, Text; always last
+	Refused Type = "refused" // Code, Text, and Fingerprint if Moved; always last
 )
 
 // What both send.
@@ -60,6 +63,9 @@ const (
 	NoPath     Code = "no_path"
 	Replaced   Code = "replaced"
 	RoomClosed Code = "room_closed"
+	NoRoom     Code = "no_room"
+	Denied     Code = "denied"
+	Moved      Code = "moved" // say hello again: at the server that Text names, or else at this one
 )
 
 // A Message is one step of the exchange. A field left out is zero, and unknown
@@ -68,12 +74,15 @@ type Message struct {
 	Version int  `json:"version,omitempty"`
 	Type    Type `json:"type"`
 	Request
-	Joined int    `json:"joined,omitempty"`
-	View   *View  `json:"view,omitempty"`
-	Link   uint64 `json:"link,omitempty"`
-	Code   Code   `json:"code,omitempty"`
-	Kind   string `json:"kind,omitempty"`
-	Text   string `json:"text,omitempty"`
+	Gathering *Gathering `json:"gathering,omitempty"`
+	Rooms     []Listing  `json:"rooms,omitempty"`
+	View      *View      `json:"view,omitempty"`
+	Link      uint64     `json:"link,omitempty"`
+	Code      Code       `json:"code,omitempty"`
+	Kind      string     `json:"kind,omitempty"`
+	Text      string     `json:"text,omitempty"`
+
+	Fingerprint string `json:"fingerprint,omitempty"`
 }
 
 // A Request is what a hello asks for. lobby.Config explains most of it.
@@ -89,6 +98,19 @@ type Request struct {
 	Fill     bool   `json:"fill,omitempty"`
 	StandIn  bool   `json:"stand_in,omitempty"`
 	Confirms bool   `json:"confirms,omitempty"`
+
+	Join       string `json:"join,omitempty"` // a room's code
+	Queue      bool   `json:"queue,omitempty"`
+	Mode       string `json:"mode,omitempty"`
+	MinPlayers int    `json:"min_players,omitempty"`
+	Listed     bool   `json:"listed,omitempty"`
+	Password   string `json:"password,omitempty"`
+	Credential string `json:"credential,omitempty"`
+	Ready      bool   `json:"ready,omitempty"`
+	Data       []byte `json:"data,omitempty"`
+	Setup      []byte `json:"setup,omitempty"`
+	Path       Way    `json:"path,omitempty"`       // the only one that it will use, if any
+	NeedsTURN  bool   `json:"needs_turn,omitempty"` // it knows of no other TURN server
 
 	// A peer that still has its links resumes with its Token, and with the Member
 	// and Seed of its Place.

@@ -30,8 +30,12 @@ func TestEncoding(t *testing.T) {
 				Occupants: []signal.Occupant{{Name: "Ann", Present: true, StandIn: true}, {}}, Spectators: 1,
 			},
 		},
-		`{"type":"update","view":{}}`:                            {Type: signal.Update, View: &signal.View{}},
-		`{"type":"waiting","players":2,"joined":1}`:              {Type: signal.Waiting, Joined: 1, Request: signal.Request{Players: 2}},
+		`{"type":"update","view":{}}`: {Type: signal.Update, View: &signal.View{}},
+		`{"type":"waiting","gathering":{"room":"den","code":"ABC234","players":3,"min_players":2,"occupants":[{},{"ready":true,"data":"AQ=="}],"self":1}}`: {
+			Type: signal.Waiting, Gathering: &signal.Gathering{
+				Room: "den", Code: "ABC234", Players: 3, MinPlayers: 2, Occupants: []signal.Occupant{{}, {Ready: true, Data: []byte{1}}}, Self: 1,
+			},
+		},
 		`{"type":"signal","link":4,"kind":"offer","text":"v=0"}`: {Type: signal.Signal, Link: 4, Kind: "offer", Text: "v=0"},
 		`{"type":"refused","code":"room_full","text":"no"}`:      {Type: signal.Refused, Code: signal.RoomFull, Text: "no"},
 	} {

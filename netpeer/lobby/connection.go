@@ -1,15 +1,16 @@
 package lobby
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/retick/retick/internal/signal"
+	"github.com/retick/retick/internal/socket"
 )
 
 const (
@@ -20,8 +21,9 @@ const (
 	// pingTimeout is shorter, because in a match a false alarm costs only a new socket.
 	pingTimeout = 2 * time.Second
 
-	// pingInterval is the time between pings when there is no signal to send.
-	pingInterval = 5 * time.Second
+	// pingInterval is the time between pings when there is no signal to send. It is shorter
+	// while the socket carries a link, which must have a new one before its session gives up.
+	pingInterval, relayPingInterval = 5 * time.Second, time.Second
 
 	// leaveTimeout is short because someone is waiting to quit.
 	leaveTimeout = 2 * time.Second
@@ -34,9 +36,10 @@ const (
 // after that as many as it takes.
 type connection struct {
 	outbox
-	url     *url.URL
+	target  socket.Target
 	request signal.Request
-	handle  func(signal.Message) // takes counts, views and signals; it must not block
+	wishes  wishes
+	mesh    *mesh
 
 	place     signal.Place // zero until we are in the match
 	answered  bool         // the server has spoken on the latest socket
@@ -68,20 +71,23 @@ func (c *connection) open(ctx context.Context) error {
 		defer close(c.ended)
 		defer c.stop()
 		c.err = c.keep(ctx, s)
+		c.mesh.loseServer(c.err)
 	}()
 	return nil
 }
 
-func (c *connection) dial(ctx context.Context, limit time.Duration) (*socket, error) {
+func (c *connection) dial(ctx context.Context, limit time.Duration) (socket.Socket, error) {
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	s, err := dial(limited, c.url.String())
+	s, err := socket.Dial(limited, c.target)
 	switch {
 	case err == nil:
 		return s, nil
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
-	case limited.Err() != nil:
+	case errors.Is(err, socket.ErrUntrusted):
+		return nil, fmt.Errorf("%w at %s: %w", ErrUntrusted, c.target.URL.Host, err)
+	case limited.Err() != nil && c.target.Via != socket.ViaQUIC:
 		err = errSilence(limit)
 	}
 	return nil, c.unreachable(err)
@@ -90,12 +96,12 @@ func (c *connection) dial(ctx context.Context, limit time.Duration) (*socket, er
 func errSilence(limit time.Duration) error { return fmt.Errorf("no answer within %v", limit) }
 
 func (c *connection) unreachable(cause error) error {
-	return fmt.Errorf("%w at %s: %w; check the address, and that the server is running", ErrNoServer, c.url.Host, cause)
+	return fmt.Errorf("%w at %s: %w; check the address, and that the server is running", ErrNoServer, c.target.URL.Host, cause)
 }
 
 // keep converses until there is no use in resuming, and returns why.
-func (c *connection) keep(ctx context.Context, s *socket) error {
-	err := c.converse(ctx, s, serverTimeout)
+func (c *connection) keep(ctx context.Context, s socket.Socket) error {
+	err := c.seek(ctx, s)
 	var giveUp time.Time
 	var pause, limit time.Duration
 	for c.place.Member != 0 && (errors.Is(err, ErrNoServer) || errors.Is(err, ErrBusy)) && !c.isLeaving() {
@@ -105,16 +111,14 @@ func (c *connection) keep(ctx context.Context, s *socket) error {
 			c.answered, pause, limit = false, firstPause, pingTimeout
 		case time.Now().After(giveUp):
 			if errors.Is(err, ErrBusy) {
-				return fmt.Errorf("%w at %s: %w", ErrNoServer, c.url.Host, err)
+				return fmt.Errorf("%w at %s: %w", ErrNoServer, c.target.URL.Host, err)
 			}
 			return err
 		default:
 			pause, limit = min(2*pause, longestPause), min(limit+time.Second, serverTimeout)
 		}
-		select {
-		case <-time.After(pause):
-		case <-c.leaving: // one more try, to say so
-		}
+		c.pause(pause) // if we are leaving, one more try says so
+		c.request.Room, c.request.Join, c.request.Queue = cmp.Or(c.place.Room, c.request.Room), "", false
 		c.request.Token, c.request.Resume, c.request.Seed = c.place.Token, c.place.Member, c.place.Seed
 		if s, err = c.dial(ctx, limit); err == nil {
 			err = c.converse(ctx, s, limit)
@@ -124,6 +128,13 @@ func (c *connection) keep(ctx context.Context, s *socket) error {
 		return errLeft
 	}
 	return err
+}
+
+func (c *connection) pause(d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-c.leaving:
+	}
 }
 
 func (c *connection) isLeaving() bool {

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/retick/retick/internal/signal"
+	"github.com/retick/retick/internal/socket"
+	"github.com/retick/retick/netpeer/internal/relay"
 )
 
 // A reading is a message from the socket, or the end of them.
@@ -18,23 +20,45 @@ type reading struct {
 
 // converse says hello on a socket, and uses it until it fails or we are refused. The
 // first answer is due within the limit.
-func (c *connection) converse(ctx context.Context, s *socket, limit time.Duration) error {
+func (c *connection) converse(ctx context.Context, s socket.Socket, limit time.Duration) error {
+	exchange := relay.New(s.Via(), c.post)
+	c.mesh.connect(exchange, c.target.URL.Hostname(), s.Via())
+	defer c.mesh.disconnect()
 	var helpers sync.WaitGroup
 	defer helpers.Wait()
-	defer s.close()
+	defer s.Close()
 	done := make(chan struct{})
 	defer close(done)
 
-	hello := signal.Message{Version: signal.Version, Type: signal.Hello, Request: c.request}.Encode()
+	hello := signal.Message{Version: signal.Version, Type: signal.Hello, Request: c.wishes.addTo(c.request)}.Encode()
 	helpers.Go(func() {
-		s.write(hello)
+		_ = s.Write(hello)      // the reader has the better story, such as a refusal that came first
 		if c.confirmed.Load() { // the last socket may have lost it
 			c.send(signal.Message{Type: signal.Confirm})
 		}
 		c.drain(s, done)
 	})
-	readings := make(chan reading)
-	helpers.Go(func() { c.read(s, readings, done) })
+	helpers.Go(func() { exchange.Send(s.WriteDatagram, done) })
+	helpers.Go(func() {
+		for record, err := s.ReadDatagram(); err == nil; record, err = s.ReadDatagram() {
+			if len(record) > 0 && record[0] == signal.Bundle {
+				_ = exchange.Deliver(record) // one that is flawed is one more loss
+			}
+		}
+	})
+	// The reader waits for each message to be taken, since the records after a view depend on it.
+	readings, taken := make(chan reading, 1), make(bell, 1)
+	helpers.Go(func() {
+		for r := (reading{}); r.err == nil; {
+			r = c.read(s, exchange)
+			readings <- r
+			select {
+			case <-taken:
+			case <-done:
+				return
+			}
+		}
+	})
 
 	p := pulse{connection: c, timer: time.NewTimer(limit), limit: limit}
 	defer p.timer.Stop()
@@ -47,7 +71,7 @@ func (c *connection) converse(ctx context.Context, s *socket, limit time.Duratio
 			if err := c.take(r.Message); err != nil {
 				return err
 			}
-			if !c.answered || r.Type == signal.Pong {
+			if taken.ring(); !c.answered || r.Type == signal.Pong {
 				c.answered = true
 				p.heard()
 			}
@@ -64,20 +88,23 @@ func (c *connection) converse(ctx context.Context, s *socket, limit time.Duratio
 	}
 }
 
-func (c *connection) read(s *socket, readings chan<- reading, done <-chan struct{}) {
-	for r := (reading{}); r.err == nil; {
-		data, err := s.read()
-		if errors.Is(err, ErrProtocol) {
-			r.err = err
-		} else if err != nil {
-			r.err = c.unreachable(fmt.Errorf("the connection was lost: %w", err))
-		} else if r.Message, err = signal.Decode(data); err != nil {
-			r.err = fmt.Errorf("%w: %w", ErrProtocol, err)
+// read returns the next message, and meanwhile delivers what is relayed.
+func (c *connection) read(s socket.Socket, exchange *relay.Exchange) (r reading) {
+	for {
+		record, err := s.Read()
+		switch {
+		case errors.Is(err, socket.ErrTooBig):
+		case err != nil:
+			return reading{err: c.unreachable(fmt.Errorf("the connection was lost: %w", socket.Cause(err)))}
+		case exchange == nil || !signal.IsRelayed(record):
+			if r.Message, err = signal.Decode(record); err == nil {
+				return r
+			}
+		default:
+			err = exchange.Deliver(record)
 		}
-		select {
-		case readings <- r:
-		case <-done:
-			return
+		if err != nil {
+			return reading{err: fmt.Errorf("%w: %w", ErrProtocol, err)}
 		}
 	}
 }
@@ -89,8 +116,16 @@ func (c *connection) take(m signal.Message) error {
 	case m.Type == signal.Ping:
 		c.send(signal.Message{Type: signal.Pong})
 	case m.Type == signal.Pong:
-	case m.Type == signal.Waiting, m.Type == signal.Signal:
-		c.handle(m)
+	case m.Type == signal.Signal:
+		c.mesh.handle(m)
+	case m.Type == signal.Waiting && m.Gathering != nil:
+		if err := m.Gathering.Check(); err != nil {
+			return fmt.Errorf("%w: it sent %w", ErrProtocol, err)
+		}
+		if c.request.Join != "" { // a room that moves to another server keeps its name, but not its code
+			c.request.Join, c.request.Room, c.request.Players = "", m.Gathering.Room, m.Gathering.Players
+		}
+		c.mesh.handle(m)
 	case m.Type == signal.Update && m.View != nil:
 		if err := m.View.Check(c.request); err != nil {
 			return fmt.Errorf("%w: it sent %w", ErrProtocol, err)
@@ -101,7 +136,7 @@ func (c *connection) take(m signal.Message) error {
 		if c.place = m.View.Place; m.View.Entered() {
 			c.request.Players = len(m.View.Occupants)
 		}
-		c.handle(m)
+		c.mesh.handle(m)
 	default:
 		return unexpected(m)
 	}
@@ -131,6 +166,8 @@ func (p *pulse) check() {
 func (p *pulse) heard() {
 	if p.limit = 0; p.again {
 		p.check()
+	} else if p.mesh.isRelaying() {
+		p.timer.Reset(relayPingInterval)
 	} else {
 		p.timer.Reset(pingInterval)
 	}

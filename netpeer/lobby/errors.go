@@ -11,14 +11,17 @@ import (
 
 // The ways in which Join fails. It wraps them with the details; test with errors.Is.
 var (
-	ErrNoServer = errors.New("cannot reach the server")
-	ErrBusy     = errors.New("the server is full")
-	ErrProtocol = errors.New("the server is not compatible")
-	ErrBadName  = errors.New("bad name")
-	ErrRoomFull = errors.New("the room is full")
-	ErrMismatch = errors.New("the room is for another match")
-	ErrPeerLeft = errors.New("a player left while connecting")
-	ErrNoPath   = rtc.ErrNoPath
+	ErrNoServer  = errors.New("cannot reach the server")
+	ErrUntrusted = errors.New("will not trust the server")
+	ErrDenied    = errors.New("not allowed in")
+	ErrNoRoom    = errors.New("no such room")
+	ErrBusy      = errors.New("the server is full")
+	ErrProtocol  = errors.New("the server is not compatible")
+	ErrBadName   = errors.New("bad name")
+	ErrRoomFull  = errors.New("the room is full")
+	ErrMismatch  = errors.New("the room is for another match")
+	ErrPeerLeft  = errors.New("a player left while connecting")
+	ErrNoPath    = rtc.ErrNoPath
 )
 
 // The ways in which a peer is put out of a room, as Room.Err reports them. Join may too.
@@ -29,8 +32,6 @@ var (
 
 // errLeft ends the connection of a peer that has left by its own choice.
 var errLeft = errors.New("left the room")
-
-var errTooBig = fmt.Errorf("%w: it sent a message that is too big", ErrProtocol)
 
 // A refusal is how one of the server's codes is put to the user.
 type refusal struct {
@@ -45,13 +46,18 @@ var refusals = map[signal.Code]refusal{
 	signal.RoomFull:   {ErrRoomFull, "choose another room, or try again later"},
 	signal.Mismatch:   {ErrMismatch, "use the same game, version and size as its players, or choose another room"},
 	signal.PeerLeft:   {ErrPeerLeft, "join again"},
-	signal.NoPath:     {ErrNoPath, "across a NAT or a firewall, players need a STUN or TURN server"},
+	signal.NoPath:     {ErrNoPath, "across a NAT or a firewall, players need a relay, or a STUN or TURN server"},
 	signal.Replaced:   {ErrReplaced, ""},
+	signal.Denied:     {ErrDenied, ""},
+	signal.NoRoom:     {ErrNoRoom, "check the code with whoever gave it"},
 	signal.RoomClosed: {ErrRoomClosed, ""},
 }
 
 // refused trims the server's words, which are bound for the user's terminal.
 func refused(m signal.Message) error {
+	if m.Code == signal.Moved {
+		return &move{m.Text, m.Fingerprint}
+	}
 	r := refusals[m.Code]
 	err := fmt.Errorf("%w: %.300s", cmp.Or(r.kind, ErrProtocol), signal.Printable(m.Text))
 	if r.remedy == "" {

@@ -16,7 +16,9 @@ func ExampleJoin() {
 		Room:    "friday",
 		Game:    "pong 1",
 		Players: 2,
-		Waiting: func(joined, players int) { fmt.Printf("%d of %d players\n", joined, players) },
+		Waiting: func(g lobby.Gathering) {
+			fmt.Printf("%d of %d players; the code is %s\n", len(g.Occupants), g.Players, g.Code)
+		},
 	})
 	if errors.Is(err, lobby.ErrRoomFull) {
 		log.Fatal("try another room")

@@ -3,12 +3,14 @@
 package lobby_test
 
 import (
+	"cmp"
 	"context"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -40,18 +42,33 @@ func serve(t *testing.T, c server.Config) (address string, stop func()) {
 	t.Helper()
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
+	_, stop = serveOn(t, l, c)
+	return l.Addr().String(), stop
+}
+
+// serveWithUDP has QUIC, STUN and TURN too.
+func serveWithUDP(t *testing.T, c server.Config) (address string, s *server.Server) {
+	t.Helper()
+	l, err := server.Listen("127.0.0.1:0")
+	require.NoError(t, err)
+	s, _ = serveOn(t, l, c)
+	return l.Addr().String(), s
+}
+
+func serveOn(t *testing.T, l net.Listener, c server.Config) (s *server.Server, stop func()) {
 	if c.Timeout == 0 {
 		c.Timeout = patience // so that a busy machine does not pass for a dead peer
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var serving sync.WaitGroup
-	serving.Go(func() { assert.NoError(t, server.New(c).Serve(ctx, l)) })
+	s = server.New(c)
+	serving.Go(func() { assert.NoError(t, s.Serve(ctx, l)) })
 	stop = func() {
 		cancel()
 		serving.Wait()
 	}
 	t.Cleanup(stop)
-	return l.Addr().String(), stop
+	return s, stop
 }
 
 // scriptedServer says its lines to each peer, and nothing more.
@@ -75,11 +92,12 @@ func scriptedServer(t *testing.T, script ...string) *httptest.Server {
 
 // A joiner is a Join in progress.
 type joiner struct {
-	cancel func()
-	counts chan int // what Waiting was told
-	done   chan struct{}
-	room   *lobby.Room
-	err    error
+	cancel    func()
+	counts    chan int // what Waiting was told
+	gathering atomic.Pointer[lobby.Gathering]
+	done      chan struct{}
+	room      *lobby.Room
+	err       error
 }
 
 // arrive returns once the server has admitted or refused the player.
@@ -89,9 +107,10 @@ func arrive(t *testing.T, c lobby.Config) *joiner {
 	j := &joiner{cancel: cancel, counts: make(chan int, 100), done: make(chan struct{})}
 	admitted := make(chan struct{})
 	admit := sync.OnceFunc(func() { close(admitted) })
-	c.Waiting = func(joined, players int) {
-		assert.Equal(t, c.Players, players)
-		j.counts <- joined
+	c.Waiting = func(g lobby.Gathering) {
+		assert.Equal(t, cmp.Or(c.Players, g.Players), g.Players)
+		j.gathering.Store(&g)
+		j.counts <- len(g.Occupants)
 		admit()
 	}
 	go func() {

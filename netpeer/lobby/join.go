@@ -5,24 +5,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/netpeer/rtc"
 )
 
-// Join waits until the room is full, for as long as ctx allows, and then connects
-// to every other player. The first to arrive creates the room. With Config.Open, it
-// may instead enter a match that is under way. Once Join has returned, ctx no longer
-// matters.
+// Join waits until the match can start, and then connects to every other player. With
+// Config.Open, it may instead enter a match that is under way. To stop waiting, end ctx.
+// Once Join has returned, ctx no longer matters.
 func Join(ctx context.Context, c Config) (*Room, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
 	r := &Room{}
+	c.RTC.RelayOnly = c.way() == signal.ThroughTURN
 	r.mesh = mesh{config: c.RTC, server: &r.server.outbox, news: newBell(), peers: map[uint64]*peer{}, open: map[*link]int{}}
-	r.server.url, _ = endpoint(c.Server) // it is valid
-	r.server.request, r.server.handle = c.request(), r.mesh.handle
+	r.server.target, _ = c.target() // it is valid
+	r.server.request, r.server.mesh = c.request(), &r.mesh
+	r.server.wishes.ready, r.server.wishes.data = c.Ready, c.Data
 	if err := r.server.open(ctx); err != nil {
 		return nil, err
 	}
@@ -55,17 +58,17 @@ func (r *Room) awaitEntry(ctx context.Context, c Config) error {
 
 		m := &r.mesh
 		m.mu.Lock()
-		counts, entered, failure := m.counts, m.view.Entered(), m.failure
-		if m.counts = nil; len(m.peers) == 0 {
+		gatherings, entered, failure := m.gatherings, m.view.Entered(), m.failure
+		if m.gatherings = nil; len(m.peers) == 0 {
 			deadline = nil
 		} else if m.begun != begun {
 			deadline, begun = time.After(limit), m.begun
 		}
 		m.mu.Unlock()
 
-		for _, count := range counts {
+		for _, g := range gatherings {
 			if c.Waiting != nil {
-				c.Waiting(count.Joined, count.Players)
+				c.Waiting(Gathering{g.Room, g.Code, g.Players, g.MinPlayers, occupants(g.Occupants), g.Self, &r.server})
 			}
 		}
 		switch {
@@ -86,13 +89,16 @@ func (r *Room) enter() error {
 	defer m.mu.Unlock()
 	place := m.view.Place
 	r.Seat, r.Seed, r.Terms, r.Late, r.Token = place.Seat, place.Seed, place.Terms, place.Late, place.Token
+	founding := cmp.Or(m.view.Founding, new(signal.Founding))
+	r.Name, r.Setup, r.SeatData = place.Room, founding.Setup, make([][]byte, len(m.view.Occupants))
+	copy(r.SeatData, founding.Data)
 	r.Links = make([]netpeer.Link, len(m.view.Occupants))
 	for _, p := range m.founding {
 		r.Links[p.seat] = p.link
 	}
 	m.founding = nil
 	for seat, link := range r.Links {
-		if link == nil && seat != r.Seat && !r.Late {
+		if link == nil && seat != r.Seat && !r.Late && !slices.Contains(founding.Vacant, seat) {
 			return fmt.Errorf("%w: it began the match before we had a link to seat %d", ErrProtocol, seat)
 		}
 	}

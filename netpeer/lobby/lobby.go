@@ -1,11 +1,13 @@
-// Package lobby joins a named room on a server, and returns a ready link to each
-// other player in it. The server is `retick serve`, or package server.
+// Package lobby joins a room on a server, by its name, by a code or through a queue, and
+// returns a ready link to each other player in it. The server is `retick serve`, or package
+// server. A link is direct where it can be, and otherwise relayed by that server.
 //
 // With Config.Open a room also takes latecomers and spectators, gives a player who
 // comes back its seat, and lets bots stand in for those who are missing.
 package lobby
 
 import (
+	"cmp"
 	"iter"
 	"sync"
 
@@ -13,17 +15,22 @@ import (
 	"github.com/retick/retick/netpeer"
 )
 
-// A Room is our place in a match. The links do not depend on the server. Any
+// A Room is our place in a match. Direct links do not depend on the server. Any
 // goroutine may call its methods. Only Close blocks, and it counts as a use of every link.
 type Room struct {
+	// Name is the room's, by which Token gets back in.
+	Name string
 	// Seat is ours, or -1 for a spectator. Seats count from 0, in order of arrival.
 	Seat int
 	// Seed is random, and the same for everyone.
 	Seed uint64
-	// Terms are those of the room's first player.
+	// Terms and Setup are those of the room's first player.
 	Terms string
-	// Links has the link to each player by seat. It has nil at our own, and if we are
-	// late at those with nobody to link to.
+	Setup []byte
+	// SeatData has each seat's Config.Data as the match began. It is the same for latecomers.
+	SeatData [][]byte
+	// Links has the link to each player by seat. It has nil at our own, and at those
+	// with nobody to link to.
 	Links []netpeer.Link
 	// Late says that the match is under way: use session.Join or session.Spectate.
 	Late bool
@@ -47,6 +54,17 @@ type Occupant struct {
 	// Present is false while the seat is held for a player who has lost the server.
 	Present bool
 	StandIn bool
+	// Ready counts only before the match.
+	Ready bool
+	Data  []byte
+}
+
+func occupants(all []signal.Occupant) []Occupant {
+	converted := make([]Occupant, len(all))
+	for i, o := range all {
+		converted[i] = Occupant(o)
+	}
+	return converted
 }
 
 // Arrivals yields, once each, the links that have been made since Join returned. A
@@ -66,11 +84,20 @@ func (r *Room) Arrivals() iter.Seq[Arrival] {
 func (r *Room) Occupants() []Occupant {
 	r.mesh.mu.Lock()
 	defer r.mesh.mu.Unlock()
-	occupants := make([]Occupant, len(r.mesh.view.Occupants))
-	for seat, o := range r.mesh.view.Occupants {
-		occupants[seat] = Occupant(o)
+	return occupants(r.mesh.view.Occupants)
+}
+
+// Paths returns what carries the link to each seat now. It is empty where there is none.
+func (r *Room) Paths() []Via {
+	r.mesh.mu.Lock()
+	defer r.mesh.mu.Unlock()
+	paths := make([]Via, len(r.Links))
+	for l, seat := range r.mesh.open {
+		if seat >= 0 && seat < len(paths) && l.Life().Err() == nil {
+			paths[seat] = cmp.Or(paths[seat], Via(l.Via()))
+		}
 	}
-	return occupants
+	return paths
 }
 
 // Spectators returns how many are watching, as the server last told it.
@@ -91,15 +118,19 @@ func (r *Room) Confirm() {
 
 // Err is nil while we are in the room or are reconnecting to it, and if we left it.
 // Otherwise it wraps ErrReplaced, ErrRoomClosed, ErrNoServer or, if the server talks
-// nonsense, ErrProtocol. No more links are made then, but those that we have go on.
+// nonsense, ErrProtocol. No more links are made then, but direct ones go on.
 func (r *Room) Err() error { return r.server.failure() }
 
 // Close closes every link, those of arrivals too, and leaves the room, which frees
-// the seat at once. Closing twice is harmless.
+// the seat: at once, unless a link needs the server to close. Closing twice is harmless.
 func (r *Room) Close() error {
 	var leaving sync.WaitGroup
 	defer leaving.Wait()
-	if r.server.leave != nil {
+	switch {
+	case r.server.leave == nil:
+	case r.mesh.isRelaying():
+		defer r.server.leave()
+	default:
 		leaving.Go(r.server.leave)
 	}
 	return r.mesh.close()

@@ -85,7 +85,7 @@ func TestLeavingAWaitingRoomFreesTheSeat(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	address, _ := serve(t, server.Config{MaxRooms: 1})
+	address, _ := serve(t, server.Config{Limits: server.Limits{MaxRooms: 1}})
 	arrive(t, config(address, 2))
 	for _, c := range []struct {
 		change func(*lobby.Config)
@@ -175,7 +175,7 @@ func TestAPeerThatCancelsWhileConnecting(t *testing.T) {
 
 func TestAPathThatCannotConnectFailsEveryone(t *testing.T) {
 	t.Parallel()
-	address, _ := serve(t, server.Config{})
+	address, _ := serve(t, server.Config{NoRelay: true})
 	c := config(address, 3)
 	hasty := c
 	hasty.RTC.ConnectTimeout = 2 * time.Second

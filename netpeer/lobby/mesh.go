@@ -9,11 +9,12 @@ import (
 	"sync"
 
 	"github.com/retick/retick/internal/signal"
+	"github.com/retick/retick/netpeer/internal/conduit"
 	"github.com/retick/retick/netpeer/rtc"
 )
 
-// maxUnreadCounts is how far Config.Waiting may fall behind before it misses some.
-const maxUnreadCounts = 64
+// maxUnreadGatherings is how far Config.Waiting may fall behind before it misses some.
+const maxUnreadGatherings = 64
 
 // A mesh keeps our links in step with the server's view of them.
 type mesh struct {
@@ -22,29 +23,29 @@ type mesh struct {
 	news    bell           // for Join
 	workers sync.WaitGroup // each is making a link, or discarding one
 
-	mu       sync.Mutex
-	view     signal.View
-	counts   []signal.Message // for Config.Waiting
-	begun    int              // how many links have been attempted
-	failure  error            // of the latest attempt that failed
-	peers    map[uint64]*peer // those in the view
-	founding []*peer          // those that were ready when we entered
-	arrivals []*peer          // those that became so later, until they are taken
-	open     map[*link]int    // the seat of every link that is not known to be over
-	closed   bool
+	mu         sync.Mutex
+	view       signal.View
+	gatherings []*signal.Gathering // for Config.Waiting
+	begun      int                 // how many links have been attempted
+	failure    error               // of the latest attempt that failed
+	peers      map[uint64]*peer    // those in the view
+	founding   []*peer             // those that were ready when we entered
+	arrivals   []*peer             // those that became so later, until they are taken
+	open       map[*link]int       // the seat of every link that is not known to be over
+	closed     bool
+	detours
 }
 
 func (m *mesh) handle(said signal.Message) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	switch {
-	case m.closed:
 	case said.Type == signal.Signal:
 		if p := m.peers[said.Link]; p != nil {
 			p.deliver(said)
 		}
 	case said.Type == signal.Waiting:
-		m.counts = append(m.counts[max(0, len(m.counts)-maxUnreadCounts):], said)
+		m.gatherings = append(m.gatherings[max(0, len(m.gatherings)-maxUnreadGatherings):], said.Gathering)
 		m.news.ring()
 	default:
 		m.follow(said.View)
@@ -58,12 +59,16 @@ func (m *mesh) follow(v *signal.View) {
 			m.drop(p)
 		}
 	}
+	m.ice = v.ICE
 	for _, l := range v.Links {
 		p := m.peers[l.ID]
-		if p == nil {
+		if p == nil && m.closed {
+			continue
+		} else if p == nil {
 			p = m.begin(l)
 		}
-		if !l.Ready || p.ready || p.link == nil || p.seat != l.Seat || !v.Entered() {
+		m.reroute(p, l)
+		if m.closed || !l.Ready || p.ready || p.link == nil || p.seat != l.Seat || !v.Entered() {
 			continue
 		}
 		if p.ready = true; m.view.Entered() || p.seat == signal.Spectator {
@@ -75,11 +80,13 @@ func (m *mesh) follow(v *signal.View) {
 	m.view = *v
 }
 
-// drop is for a peer that has gone from the room. A link that the caller has lives on.
+// drop is for a peer that has gone from the room. A direct link that the caller has lives on.
 func (m *mesh) drop(p *peer) {
 	delete(m.peers, p.id)
 	p.cancel()
-	if p.link != nil && !p.taken {
+	m.reroute(p, signal.Link{})
+	p.core.LoseDetour(errPeerGone)
+	if p.link != nil && !p.taken && !m.closed {
 		m.arrivals = slices.DeleteFunc(m.arrivals, func(other *peer) bool { return other == p })
 		m.discard(p.link)
 	}
@@ -92,31 +99,39 @@ func (m *mesh) discard(l *link) {
 
 func (m *mesh) begin(l signal.Link) *peer {
 	ctx, cancel := context.WithCancel(context.Background())
-	p := &peer{id: l.ID, seat: l.Seat, server: m.server, signals: make(chan rtc.Signal, maxUnreadSignals), cancel: cancel}
+	p := &peer{id: l.ID, seat: l.Seat, way: l.Way, mesh: m, core: conduit.New(ctx), cancel: cancel}
 	m.peers[l.ID] = p
 	m.begun++
+	if l.Way != signal.Direct {
+		p.core.SetDetour(nil)
+	}
+	if l.Way == signal.Relayed {
+		m.finish(p, nil)
+		return p
+	}
+	p.signals = make(chan rtc.Signal, maxUnreadSignals)
 	connect := rtc.Answer
 	if l.Offer {
 		connect = rtc.Offer
 	}
 	m.workers.Go(func() {
-		made, err := connect(ctx, m.config, p)
-		m.finish(p, made, err)
+		_, err := connect(ctx, m.config, p) // the link is p.core
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.finish(p, err)
 	})
 	return p
 }
 
 // finish tells the server how an attempt ended. What follows from that is its to say.
-func (m *mesh) finish(p *peer, made *rtc.Link, err error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
+func (m *mesh) finish(p *peer, err error) {
 	switch wanted := m.peers[p.id] == p; {
 	case err == nil && wanted:
-		p.link = &link{made, m}
+		p.link = &link{p.core, m}
 		m.open[p.link] = p.seat
 		m.server.send(signal.Message{Type: signal.Linked, Link: p.id})
 	case err == nil:
-		m.discard(&link{made, m})
+		m.discard(&link{p.core, m})
 	case wanted:
 		if !errors.Is(err, ErrNoPath) {
 			err = fmt.Errorf("%w: %w", ErrNoPath, err)
@@ -154,10 +169,12 @@ func (m *mesh) forget(l *link) {
 func (m *mesh) close() error {
 	m.mu.Lock()
 	for _, p := range m.peers {
-		p.cancel()
+		if !p.ready {
+			m.drop(p)
+		}
 	}
 	open := maps.Clone(m.open)
-	m.closed, m.peers, m.arrivals = true, nil, nil
+	m.closed, m.arrivals = true, nil
 	clear(m.open)
 	m.mu.Unlock()
 

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/retick/retick/internal/signal"
+	"github.com/retick/retick/internal/socket"
 )
 
 const (
@@ -60,6 +61,14 @@ func (o *outbox) put(data []byte, limit int) {
 	}
 }
 
+// post is for the relay's frames, which have a limit of their own.
+func (o *outbox) post(record []byte) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.queue = append(o.queue, record)
+	o.filled.ring()
+}
+
 func (o *outbox) take() [][]byte {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -69,10 +78,10 @@ func (o *outbox) take() [][]byte {
 }
 
 // drain writes to a socket until done is closed.
-func (o *outbox) drain(s *socket, done <-chan struct{}) {
+func (o *outbox) drain(s socket.Socket, done <-chan struct{}) {
 	for {
 		for _, data := range o.take() {
-			s.write(data)
+			_ = s.Write(data) // a failure ends the connection, which its reader reports
 		}
 		select {
 		case <-o.filled:

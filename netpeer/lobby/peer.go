@@ -5,6 +5,7 @@ import (
 
 	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/netpeer"
+	"github.com/retick/retick/netpeer/internal/conduit"
 	"github.com/retick/retick/netpeer/rtc"
 )
 
@@ -16,7 +17,10 @@ const maxUnreadSignals = 128
 type peer struct {
 	id      uint64
 	seat    int
-	server  *outbox
+	way     signal.Way
+	mesh    *mesh
+	core    *conduit.Link
+	route   uint64 // of its detour, or 0
 	signals chan rtc.Signal
 	cancel  context.CancelFunc // stops the attempt to connect
 
@@ -26,7 +30,7 @@ type peer struct {
 }
 
 func (p *peer) Send(_ context.Context, s rtc.Signal) error {
-	return p.server.sendSignal(signal.Message{Type: signal.Signal, Link: p.id, Kind: string(s.Kind), Text: s.Text})
+	return p.mesh.server.sendSignal(signal.Message{Type: signal.Signal, Link: p.id, Kind: string(s.Kind), Text: s.Text})
 }
 
 func (p *peer) Receive(ctx context.Context) (rtc.Signal, error) {
@@ -38,6 +42,12 @@ func (p *peer) Receive(ctx context.Context) (rtc.Signal, error) {
 	}
 }
 
+// Conduit and ICEServers make it more than a signaller to package rtc.
+
+func (p *peer) Conduit() *conduit.Link { return p.core }
+
+func (p *peer) ICEServers(stuck bool) []rtc.ICEServer { return p.mesh.iceServers(p.way, stuck) }
+
 // deliver drops what nobody reads.
 func (p *peer) deliver(m signal.Message) {
 	select {
@@ -48,7 +58,7 @@ func (p *peer) deliver(m signal.Message) {
 
 // A link tells its mesh when it is over, so that a long match does not collect them.
 type link struct {
-	*rtc.Link
+	*conduit.Link
 	mesh *mesh
 }
 

@@ -13,7 +13,7 @@ import (
 
 func TestAPingFollowsEverySignalAndHasTwoSeconds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := pulse{connection: &connection{place: signal.Place{Member: 1}}, timer: time.NewTimer(time.Hour)}
+		p := pulse{connection: &connection{mesh: new(mesh), place: signal.Place{Member: 1}}, timer: time.NewTimer(time.Hour)}
 		due := func() time.Duration {
 			began := time.Now()
 			<-p.timer.C

@@ -153,7 +153,7 @@ func TestAPeerThatCannotResumeSaysWhyAndKeepsItsLinks(t *testing.T) {
 
 func TestALatecomerThatCannotConnectFailsAlone(t *testing.T) {
 	t.Parallel()
-	address, _ := serve(t, server.Config{})
+	address, _ := serve(t, server.Config{NoRelay: true})
 	c := openConfig(address, 3)
 	rooms := fill(t, c)
 	require.NoError(t, rooms[2].Close())

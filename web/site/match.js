@@ -5,7 +5,16 @@ import { checked, drawOn, leavesOf, textOf } from './bridge.js';
 
 /**
  * @typedef {object} JoinOptions
- * @property {string} room
+ * @property {string} [room] Its name. Give this, or `code`, or `queue`.
+ * @property {string} [code] The join code of a room that exists.
+ * @property {boolean} [queue] Play with anyone who wants the same game, mode and players.
+ * @property {string} [mode]
+ * @property {string} [password] The room's.
+ * @property {string} [credential] For a server that asks who the player is.
+ * @property {number} [minPlayers] Start with so many once all are ready, if this peer is the first in the room.
+ * @property {boolean} [listed] Show the room in the list, likewise.
+ * @property {boolean} [ready]
+ * @property {'webrtc' | 'turn' | 'websocket'} [via] The first two fall back to the last.
  * @property {string} [game]
  * @property {number} [players] The size of the room: 2, or as near as the game allows.
  * @property {string} [name] The player's.
@@ -15,11 +24,22 @@ import { checked, drawOn, leavesOf, textOf } from './bridge.js';
  * @property {number} [frames] The length of the match, if this peer is the first in the room.
  * @property {boolean} [recover] Play on after a desync, likewise.
  * @property {number} [delay] Frames of input delay.
- * @property {Fields} [setup] Changes to the game's setup, the same for every player.
+ * @property {Fields} [setup] Changes to the game's setup. Without any, the room's first player decides.
  * @property {string} [server]
  * @property {import('./retick.js').Site['iceServers']} [iceServers]
- * @property {(joined: number, players: number) => void} [onWaiting]
+ * @property {(gathering: Gathering) => void} [onWaiting]
  * @property {AbortSignal} [signal] Stops the waiting.
+ */
+
+/**
+ * @typedef {object} Gathering A room that waits for its match.
+ * @property {string} room
+ * @property {string} code For others to join by. A queue has neither.
+ * @property {number} players
+ * @property {number} minPlayers
+ * @property {{name: string, ready: boolean}[]} occupants
+ * @property {number} self Our index among them, or -1 for a spectator.
+ * @property {(ready: boolean) => void} setReady
  */
 
 /**
@@ -28,6 +48,7 @@ import { checked, drawOn, leavesOf, textOf } from './bridge.js';
  * @property {string} error Why it desynced or was dropped, or else empty.
  * @property {Fields | null} result If the game's rules ended the match.
  * @property {string} game
+ * @property {string} room
  * @property {number} seat Ours, or -1 for a spectator.
  * @property {number} frame The live state, which may be a prediction.
  * @property {number} agreedFrame The latest state on which every player agrees.
@@ -35,7 +56,7 @@ import { checked, drawOn, leavesOf, textOf } from './bridge.js';
  * @property {number} ping The round trip to the farthest player, in milliseconds.
  * @property {number} rollback The deepest of the last second or two, in frames.
  * @property {number} rollbacks How many there have been.
- * @property {{name: string, bot: boolean, playing: boolean}[]} seats
+ * @property {{name: string, bot: boolean, playing: boolean, via: string}[]} seats
  * @property {number} spectators
  * @property {string[]} buttons What the pad's buttons do.
  */
@@ -55,7 +76,7 @@ const maxRejoins = 3;
 /** A tab keeps its seat's token, so that it gets the seat back after a reload. */
 const tokens = {
   /** @type {(options: JoinOptions) => string} */
-  key: ({ server, room, watch }) => JSON.stringify(['retick.token', server, room, Boolean(watch)]),
+  key: ({ server, room, code, watch }) => JSON.stringify(['retick.token', server, room || code, Boolean(watch)]),
   /** @type {(options: JoinOptions, token?: string) => string} Stores the token, if one is given. */
   use(options, token) {
     try {
@@ -74,8 +95,9 @@ const tokens = {
  */
 async function enter(engine, { onWaiting, signal, ...options }) {
   signal?.throwIfAborted();
-  const waiting = (joined, players) => queueMicrotask(() => onWaiting?.(joined, players));
   let attempt;
+  const setReady = (ready) => attempt?.ready(Boolean(ready));
+  const waiting = (news) => queueMicrotask(() => onWaiting?.({ ...JSON.parse(news), setReady }));
   const outcome = new Promise((resolve) => {
     attempt = checked(engine.join(JSON.stringify(options), waiting, resolve));
     signal?.addEventListener('abort', attempt.cancel);
@@ -83,6 +105,7 @@ async function enter(engine, { onWaiting, signal, ...options }) {
   const handle = await outcome;
   signal?.removeEventListener('abort', attempt.cancel);
   attempt.release();
+  attempt = undefined;
   if (handle instanceof Error) throw signal?.aborted ? signal.reason : handle;
   return checked(handle);
 }
@@ -90,7 +113,7 @@ async function enter(engine, { onWaiting, signal, ...options }) {
 /**
  * This tab's part in a match. It ticks by itself, also while the tab is hidden.
  *
- * It dispatches `news`, whose `detail` is a {@link News}.
+ * It dispatches `news`, whose `detail` is a {@link News}, and `chat`, whose `detail` has a `seat` and a `text`.
  */
 export class Match extends EventTarget {
   /** @type {{read(): import('./controls.js').Pad} | null} Read before each tick. */
@@ -120,13 +143,13 @@ export class Match extends EventTarget {
    */
   static async join(engine, options, setup) {
     const whole = { ...options, setup: [...setup, ...leavesOf(options.setup ?? {})] };
-    const again = (token, signal) => enter(engine, { ...whole, token, signal });
-    return new Match(await again(tokens.use(options), options.signal), again, options);
+    const again = (room, token, signal) => enter(engine, { ...whole, room, code: '', queue: false, token, signal });
+    return new Match(await enter(engine, { ...whole, token: tokens.use(options) }), again, options);
   }
 
   /**
    * @param {Handle} go
-   * @param {(token: string, signal: AbortSignal) => Promise<Handle>} again
+   * @param {(room: string, token: string, signal: AbortSignal) => Promise<Handle>} again
    * @param {JoinOptions} options
    */
   constructor(go, again, options) {
@@ -171,6 +194,11 @@ export class Match extends EventTarget {
    */
   command(name, fields = {}) {
     this.#go.command(String(name), textOf(fields));
+  }
+
+  /** @param {string} text A line of chat for everyone else, of up to 200 characters. */
+  say(text) {
+    this.#go.say(String(text));
   }
 
   /**
@@ -239,6 +267,7 @@ export class Match extends EventTarget {
     }
     if (wait < 0) this.#stage = 'over';
     for (const news of JSON.parse(this.#go.events() ?? '[]')) this.#tell(news);
+    for (const detail of JSON.parse(this.#go.chat() ?? '[]')) this.dispatchEvent(new CustomEvent('chat', { detail }));
     if (wait < 0) this.#rejoinOrEnd();
     return wait < 0 ? idle : Math.ceil(wait);
   }
@@ -258,7 +287,7 @@ export class Match extends EventTarget {
   }
 
   async #rejoinOrEnd() {
-    const { token, lost: givenUp, frame, seat } = this.#rawStatus();
+    const { room, token, lost: givenUp, frame, seat } = this.#rawStatus();
     const lost = givenUp || this.#stage === 'away';
     const old = this.#go;
     const close = () => new Promise((resolve) => old.close(resolve));
@@ -267,7 +296,7 @@ export class Match extends EventTarget {
       this.#tell({ kind: 'rejoining', frame, seat, text: 'this peer has lost the match, so it joins the room again' });
       old.hangUp();
       try {
-        this.#go = await this.#enter(token, this.#leaving.signal);
+        this.#go = await this.#enter(room, token, this.#leaving.signal);
         close().then(old.release);
         tokens.use(this.#options, this.#rawStatus().token);
         this.#go.impair(...this.#impairment);

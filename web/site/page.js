@@ -1,6 +1,7 @@
 // The demo's page. It uses only the API of retick.js, so a page of your own can do all that it does.
 
 import { addressWith, logToShow, playerName, wantedMatch, wantedWeather } from './address.js';
+import { connectChat } from './chat.js';
 import { Deck } from './deck.js';
 import { $, element, notify, sentence } from './dom.js';
 import { prepareInvitation } from './invitation.js';
@@ -68,7 +69,7 @@ async function play(engine) {
   };
 
   notify('Connecting');
-  options.onWaiting = (joined, players) => {
+  options.onWaiting = ({ occupants: { length: joined }, players }) => {
     if (joined >= players || (options.fill && engine.site.bots)) return notify('Connecting');
     const bots = engine.site.bots && !options.watch && { 'Fill with bots': () => location.replace(addressWith({ fill: 1 })) };
     notify('Waiting for players', `${joined} of ${players} are here.`, { Invite: () => $('invite').click(), ...bots });
@@ -83,6 +84,7 @@ async function play(engine) {
   globalThis.match = match; // for the console
   notify('Connecting');
   connectPanel(match, !options.bot && !options.watch, weather);
+  connectChat(match, options.name);
   match.addEventListener('news', ({ detail }) => hear(detail));
   const figures = setInterval(() => showFigures(match.status()), 200);
   $('rewatch').onclick = () => deck.load(match.log(), match.status().phase === 'running');

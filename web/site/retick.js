@@ -55,6 +55,18 @@ class Engine {
   }
 
   /**
+   * Lists the open rooms of a game.
+   * @param {{game?: string, mode?: string, server?: string, credential?: string}} [options]
+   * @returns {Promise<{room: string, mode: string, joined: number, players: number, locked: boolean, playing: boolean}[]>}
+   */
+  async rooms(options = {}) {
+    const { server, game } = this.site;
+    const list = await new Promise((resolve) => this.#go.rooms(JSON.stringify({ server, game, ...options }), resolve));
+    if (list instanceof Error) throw list;
+    return JSON.parse(list);
+  }
+
+  /**
    * Opens a log, and starts to play it.
    * @param {Uint8Array} log
    * @returns {Replay}

@@ -1,0 +1,73 @@
+//go:build !retick_offline
+
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/harness"
+	"github.com/retick/retick/internal/load"
+	"github.com/retick/retick/netpeer/lobby"
+)
+
+func addLoad(root *cobra.Command) {
+	cmd := &cobra.Command{
+		Use:   "load",
+		Short: "Measure a server's relay with bots",
+		Long: `Measure a server's relay with bots.
+
+The bots are matched through a queue. Each then sends every other in its match a
+datagram of 30 bytes a tick, as a session does. The times are from send to receipt,
+so they include the network, and the work of this process. It fails if a bot is
+refused or cut off, or if over 1% of the datagrams are lost.`,
+		Example: "  retick load --matches 40 --players 4 --duration 30s\n  retick load --matches 0 --waiting 10000",
+		Args:    cobra.NoArgs,
+	}
+	var o load.Options
+	f := cmd.Flags()
+	f.StringVar(&o.Server.Server, "server", cmp.Or(os.Getenv("RETICK_SERVER"), harness.DefaultServer), "the server, as `HOST:PORT` or a URL; $RETICK_SERVER sets the default")
+	f.StringVar(&o.Server.Fingerprint, "fingerprint", "", "trust only the server that printed this `HEX` as it started")
+	f.StringVar((*string)(&o.Server.Via), "via", string(lobby.QUIC), "the `PATH` to the server: quic or websocket")
+	f.IntVar(&o.Matches, "matches", 10, "play `N` matches at once")
+	f.IntVar(&o.Players, "players", 4, "of `N` players each")
+	f.IntVar(&o.Rate, "rate", 60, "with `N` ticks a second")
+	f.IntVar(&o.Waiting, "waiting", 0, "also keep `N` players waiting in queues")
+	f.DurationVar(&o.Duration, "duration", 10*time.Second, "the `TIME` to play for, once all have joined")
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		o.Server.Credential = os.Getenv("RETICK_CREDENTIAL")
+		o.Started = func() { fmt.Fprintf(cmd.ErrOrStderr(), "all have joined; measuring for %v\n", o.Duration) }
+		report, err := load.Run(cmd.Context(), o)
+		if err != nil {
+			return err
+		}
+		if asJSON, _ := f.GetBool("json"); !asJSON {
+			summarize(cmd.OutOrStdout(), report)
+		} else if err := json.NewEncoder(cmd.OutOrStdout()).Encode(report); err != nil {
+			return err
+		}
+		if !report.OK {
+			return harness.ErrFailed
+		}
+		return nil
+	}
+	root.AddCommand(cmd)
+}
+
+func summarize(out io.Writer, r load.Report) {
+	if r.Sent > 0 {
+		fmt.Fprintf(out, "%d of %d datagrams delivered, in %.2f ms at the median, %.2f at the 99th percentile and %.2f at worst\n", r.Delivered, r.Sent, r.P50, r.P99, r.Max)
+	}
+	if r.OK {
+		fmt.Fprintf(out, "ok: %d played and %d waited\n", r.Players, r.Waiting)
+	} else {
+		fmt.Fprintf(out, "FAILED: %s\n", r.Error)
+	}
+}
