@@ -28,7 +28,7 @@ func TestManySeedsOfASoakPass(t *testing.T) {
 
 // In each of these a member is lost, or cannot be heard, while a joiner is being voted in.
 func TestRareSeedsOfASoakPass(t *testing.T) {
-	for _, seed := range []uint64{12668, 23076, 27057} {
+	for _, seed := range []uint64{12668, 23076, 27057, 30044} {
 		report, err := harness.Soak(t.Context(), rollcall.Game, harness.SoakOptions{Seeds: 1, From: seed})
 		require.NoError(t, err)
 		assert.Empty(t, report.Findings)

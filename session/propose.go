@@ -199,7 +199,7 @@ func (s *Session) chooseValue(p *proposal) []byte {
 		c.recovery = s.dueRecovery()
 	}
 	if c.isEmpty() && s.comparison == nil {
-		c.joins = s.chooseJoins(p)
+		c.joins = s.chooseJoin(p)
 		s.offer(c.joins)
 	}
 	return c.encode()
@@ -240,27 +240,24 @@ func (t *tail) extend(others []tail) {
 	}
 }
 
-// chooseJoins admits, all on one frame, the joiners that every member hears and that have
-// told this one that they hear every member.
-func (s *Session) chooseJoins(p *proposal) []member {
-	joins := slices.DeleteFunc(slices.Clone(p.promises[s.local.lowest()].joiners), func(m member) bool {
-		return !slices.ContainsFunc(s.links, func(l *link) bool { return l.isOf(m) && l.willing })
-	})
-	horizon := 0
-	for _, promise := range p.promises {
-		if promise == nil {
-			continue
+// chooseJoin admits a joiner that every member hears, and that has told this one that it hears
+// every member. It takes one at a time, since nothing shows that two can hear each other.
+func (s *Session) chooseJoin(p *proposal) []member {
+	for _, joiner := range p.promises[s.local.lowest()].joiners {
+		welcome := slices.ContainsFunc(s.links, func(l *link) bool { return l.isOf(joiner) && l.willing })
+		for _, promise := range p.promises {
+			if promise == nil {
+				continue
+			}
+			if i := slices.IndexFunc(promise.joiners, joiner.is); i >= 0 {
+				joiner.since = max(joiner.since, promise.joiners[i].since)
+			} else {
+				welcome = false
+			}
 		}
-		joins = slices.DeleteFunc(joins, func(m member) bool { return !slices.ContainsFunc(promise.joiners, m.is) })
-		for _, theirs := range promise.joiners {
-			horizon = max(horizon, theirs.since)
+		if joins := []member{joiner}; welcome && s.canApply(&change{joins: joins}) {
+			return joins
 		}
 	}
-	for i := range joins {
-		joins[i].since = horizon
-	}
-	if !s.canApply(&change{joins: joins}) {
-		return nil
-	}
-	return joins
+	return nil
 }
