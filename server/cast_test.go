@@ -67,8 +67,8 @@ func (a *actor) show(v *signal.View)  { a.view = *v }
 func (a *actor) dismiss(why *refusal) { a.refusal, a.hungUp = why, true }
 func (a *actor) drop()                { a.hungUp = true }
 
-func (a *actor) post(*parcel)         {}
-func (a *actor) carry(uint64, []byte) {}
+func (a *actor) post(*parcel)                    {}
+func (a *actor) carry(uint64, []byte, time.Time) {}
 
 func (a *actor) send(m signal.Message) { a.pinged = a.pinged || m.Type == signal.Ping }
 

@@ -46,6 +46,7 @@ func newClient(w wire, c Config, m *meters) *client {
 // run keeps the connection while converse reads from it, then ends it. A refusal
 // from converse is the last thing that the client is sent.
 func (c *client) run(ctx context.Context, converse func() error) {
+	defer c.courier.close()
 	defer c.wire.Close()
 	defer context.AfterFunc(ctx, c.wire.Close)()
 	c.stall = time.AfterFunc(c.timeout, c.wire.Close)

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
@@ -96,6 +97,12 @@ type webWire struct {
 	*socket.WebSocket
 	raw    net.Conn
 	pinger *time.Timer
+	heard  atomic.Bool // since the pinger last looked
+}
+
+func (w *webWire) Read() ([]byte, error) {
+	defer w.heard.Store(true)
+	return w.WebSocket.Read()
 }
 
 func (w *webWire) open() error { return nil }
@@ -107,13 +114,12 @@ func (w *webWire) Close() {
 
 func (w *webWire) hangUp() { _ = w.Conn.Close(websocket.StatusNormalClosure, "") } // either way it is closed
 
-// pingEvery finds clients that have vanished or stopped reading, and keeps proxies
-// from closing a quiet connection.
+// pingEvery finds quiet clients that have vanished, and keeps proxies from closing their connections.
 func (w *webWire) pingEvery(interval time.Duration) {
 	w.pinger = time.AfterFunc(time.Hour, func() {
 		limited, cancel := context.WithTimeout(context.Background(), interval)
 		defer cancel()
-		if w.Conn.Ping(limited) != nil {
+		if !w.heard.Swap(false) && w.Conn.Ping(limited) != nil {
 			w.Close()
 		} else {
 			w.pinger.Reset(interval)

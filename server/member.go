@@ -14,10 +14,10 @@ type line interface {
 	pass(encodedSignal []byte) // it may be lost
 	show(*signal.View)
 	tell(*signal.Gathering)
-	post(*parcel)                        // for the relay's frames and credit
-	carry(route uint64, datagram []byte) // it may be lost
-	dismiss(*refusal)                    // say why, and hang up
-	drop()                               // hang up without a word, so that a peer that is alive resumes
+	post(*parcel)                                       // for the relay's frames and credit
+	carry(route uint64, datagram []byte, now time.Time) // it may be lost
+	dismiss(*refusal)                                   // say why, and hang up
+	drop()                                              // hang up without a word, so that a peer that is alive resumes
 }
 
 // A standing is how far a member has come.

@@ -65,12 +65,12 @@ func (s *sender) relayBundle(record []byte) error {
 	board := &s.member.room.switchboard
 	board.Lock()
 	defer board.Unlock()
-	cost := 0
+	cost, now := 0, time.Now()
 	err := signal.ReadBundle(record, func(newest uint64, to signal.Address, datagram []byte) {
 		recipients := 0
 		for _, r := range s.routes() {
 			if r.id == to.Route || r.seat != signal.Spectator && to.Seats&(1<<r.seat) != 0 && r.id <= newest {
-				r.to.carry(r.id, datagram)
+				r.to.carry(r.id, datagram, now)
 				recipients++
 			}
 		}
@@ -79,7 +79,7 @@ func (s *sender) relayBundle(record []byte) error {
 	switch {
 	case err != nil:
 		return refuse(signal.BadMessage, "%v", err)
-	case !s.datagrams.Take(s.rates.datagrams, max(cost, signal.Cost(nil)), time.Now()):
+	case !s.datagrams.Take(s.rates.datagrams, max(cost, signal.Cost(nil)), now):
 		return refuse(signal.BadMessage, "it relays no more than %d bytes of datagrams a second from one peer", s.rates.datagrams.PerSecond)
 	}
 	return nil

@@ -39,6 +39,7 @@ refused or cut off, or if over 1% of the datagrams are lost.`,
 	f.IntVar(&o.Players, "players", 4, "of `N` players each")
 	f.IntVar(&o.Rate, "rate", 60, "with `N` ticks a second")
 	f.IntVar(&o.Waiting, "waiting", 0, "also keep `N` players waiting in queues")
+	f.BoolVar(&o.Together, "together", false, "have the players of a match tick at one moment, which real ones do not")
 	f.DurationVar(&o.Duration, "duration", 10*time.Second, "the `TIME` to play for, once all have joined")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

@@ -70,8 +70,11 @@ func (p *process) outcome(t *testing.T, code int) (o outcome) {
 }
 
 // serve starts a server on loopback, and returns its address.
-func serve(t *testing.T) (*process, string) {
-	p := command(t, "serve", "--listen", "127.0.0.1:0")
+func serve(t *testing.T, args ...string) (*process, string) {
+	return listen(t, command(t, append([]string{"serve", "--listen", "127.0.0.1:0", "--data", t.TempDir()}, args...)...))
+}
+
+func listen(t *testing.T, p *process) (*process, string) {
 	p.Stdout = nil
 	out, err := p.StdoutPipe()
 	require.NoError(t, err)

@@ -18,6 +18,7 @@ type Options struct {
 	Server                          lobby.Config // only how to reach it
 	Matches, Players, Rate, Waiting int
 	Duration                        time.Duration
+	Together                        bool   // the players of a match tick at one moment
 	Started                         func() // called once all have joined
 }
 

@@ -1,8 +1,11 @@
 package load
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/retick/retick/netpeer"
@@ -26,32 +29,43 @@ type meter struct {
 	times  histogram
 }
 
-// play spreads the bots' ticks evenly, and has those of one match far apart, which is the worst case
-// for sharing packets.
+// A bot ticks at a phase of its own, as a real player does.
+type bot struct {
+	links []netpeer.Link
+	phase time.Duration // of a second, so that it is exact at any rate
+}
+
+func (c *crowd) bots(o Options) (bots []bot) {
+	for _, room := range c.rooms {
+		stream := uint64(room.Seat)
+		if o.Together {
+			stream = 0
+		}
+		bots = append(bots, bot{room.Links, time.Duration(rand.New(rand.NewPCG(room.Seed, stream)).Int64N(int64(time.Second)))})
+	}
+	slices.SortFunc(bots, func(a, b bot) int { return cmp.Compare(a.phase, b.phase) })
+	return bots
+}
+
 func (c *crowd) play(o Options) Report {
-	m := &meter{crowd: c, began: time.Now(), times: make(histogram, slots)}
-	if len(c.rooms) == 0 {
+	m, bots := &meter{crowd: c, began: time.Now(), times: make(histogram, slots)}, c.bots(o)
+	if len(bots) == 0 {
 		select {
 		case <-time.After(o.Duration):
 		case <-c.ctx.Done():
 		}
 		return m.report
 	}
-	bots := make([][]netpeer.Link, len(c.rooms))
-	placed := make([]int, o.Players)
-	for _, room := range c.rooms {
-		bots[room.Seat*o.Matches+placed[room.Seat]] = room.Links
-		placed[room.Seat]++
+	due := func(turn int) time.Duration {
+		return (time.Duration(turn/len(bots))*time.Second + bots[turn%len(bots)].phase) / time.Duration(o.Rate)
 	}
-
-	perSecond := time.Duration(o.Rate * len(bots))
-	for turn := time.Duration(0); c.ctx.Err() == nil; time.Sleep(pollTime) {
+	for turn := 0; c.ctx.Err() == nil; time.Sleep(pollTime) {
 		now := time.Since(m.began)
-		for ; turn/perSecond*time.Second+turn%perSecond*time.Second/perSecond < min(now, o.Duration); turn++ {
-			m.tick(bots[turn%time.Duration(len(bots))])
+		for _, b := range bots {
+			m.receive(b.links)
 		}
-		for _, links := range bots {
-			m.receive(links)
+		for ; due(turn) < min(now, o.Duration); turn++ {
+			m.tick(bots[turn%len(bots)].links)
 		}
 		if now > o.Duration+lastWait || now > o.Duration && m.report.Delivered >= m.report.Sent {
 			break

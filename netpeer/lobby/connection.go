@@ -23,7 +23,8 @@ const (
 
 	// pingInterval is the time between pings when there is no signal to send. It is shorter
 	// while the socket carries a link, which must have a new one before its session gives up.
-	pingInterval, relayPingInterval = 5 * time.Second, time.Second
+	// Before the match it is just short enough to spare the server pings of its own.
+	pingInterval, relayPingInterval, waitingPingInterval = 5 * time.Second, time.Second, 9 * time.Second
 
 	// leaveTimeout is short because someone is waiting to quit.
 	leaveTimeout = 2 * time.Second

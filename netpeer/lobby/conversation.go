@@ -164,11 +164,14 @@ func (p *pulse) check() {
 }
 
 func (p *pulse) heard() {
-	if p.limit = 0; p.again {
+	switch p.limit = 0; {
+	case p.again:
 		p.check()
-	} else if p.mesh.isRelaying() {
+	case p.place.Member == 0:
+		p.timer.Reset(waitingPingInterval)
+	case p.mesh.needsServer():
 		p.timer.Reset(relayPingInterval)
-	} else {
+	default:
 		p.timer.Reset(pingInterval)
 	}
 }

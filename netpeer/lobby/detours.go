@@ -63,11 +63,12 @@ func (m *mesh) reroute(p *peer, l signal.Link) {
 	p.core.SetDetour(path)
 }
 
-func (m *mesh) isRelaying() bool {
+// needsServer reports whether any link is relayed, or goes through TURN.
+func (m *mesh) needsServer() bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, p := range m.peers {
-		if p.ready && p.core.Detoured() && p.core.Life().Err() == nil {
+		if p.ready && p.core.Life().Err() == nil && Via(p.core.Via()) != WebRTC {
 			return true
 		}
 	}

@@ -128,7 +128,7 @@ func (r *Room) Close() error {
 	defer leaving.Wait()
 	switch {
 	case r.server.leave == nil:
-	case r.mesh.isRelaying():
+	case r.mesh.needsServer():
 		defer r.server.leave()
 	default:
 		leaving.Go(r.server.leave)

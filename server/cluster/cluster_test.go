@@ -75,14 +75,14 @@ func startNATS(t *testing.T, count int) map[string]natsNode {
 		}
 		path := filepath.Join(dir, "nats.conf")
 		require.NoError(t, os.WriteFile(path, []byte(config), 0o600))
-		process := exec.CommandContext(t.Context(), os.Args[0])
+		process := exec.Command(os.Args[0])
 		process.Env, process.Stderr = append(os.Environ(), asNATS+"="+path), os.Stderr
 		_, err := process.StdinPipe() // it ends with the test, however that does
 		require.NoError(t, err)
 		out, err := process.StdoutPipe()
 		require.NoError(t, err)
 		require.NoError(t, process.Start())
-		t.Cleanup(func() { _ = process.Wait() })
+		t.Cleanup(func() { _, _ = process.Process.Kill(), process.Wait() })
 		ready, _ := bufio.NewReader(out).ReadString('\n')
 		require.Equal(t, "true\n", ready)
 		nodes[name] = natsNode{process, "nats://" + ports[i]}
@@ -106,7 +106,7 @@ func serve(t *testing.T, url string) *site {
 	require.NoError(t, err)
 	t.Cleanup(s.node.Close)
 	s.Server = server.New(server.Config{Directory: s.node, Timeout: patience})
-	ctx, cancel := context.WithCancel(t.Context())
+	ctx, cancel := context.WithCancel(context.Background()) // so that it outlasts its players
 	var serving sync.WaitGroup
 	serving.Go(func() { assert.NoError(t, s.Serve(ctx, l)) })
 	s.stop = func() {

@@ -30,9 +30,6 @@ func (l *Link) Via() string {
 	return ""
 }
 
-// Detoured reports whether the link depends on the server.
-func (l *Link) Detoured() bool { return l.sending() == l.detour.Load() && l.mayDetour.Load() }
-
 // MayDetour reports whether the link can outlast its direct path.
 func (l *Link) MayDetour() bool { return l.mayDetour.Load() }
 
@@ -46,7 +43,7 @@ func (l *Link) SetDirect(p *Path) {
 // LoseDirect says that the direct path has ended. So has the link, if it has no detour,
 // or if that was the answer to its goodbye.
 func (l *Link) LoseDirect(cause error) {
-	answered := l.closing.Load() && errors.Is(cause, ErrHungUp) && !l.Detoured()
+	answered := l.closing.Load() && errors.Is(cause, ErrHungUp) && l.sending() == l.direct.Load()
 	if l.direct.Store(nil); answered || !l.mayDetour.Load() {
 		l.End(cause)
 	}
