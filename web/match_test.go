@@ -98,6 +98,29 @@ func duel(r room, query, flags string) (*page, *process) {
 	return p, peer
 }
 
+func aTabIsRelayedToANativePeer(t *testing.T, r room) {
+	p, peer := duel(r, "bot=1&frames=300&via=websocket", "--bot")
+	assert.Equal(t, "websocket", p.status().Seats[1].Via)
+	got := peer.result()
+	assert.Equal(t, result{OK: true, Hash: p.result().Hash, Seat: 1, Frame: 300, PlayersAtEnd: 2, Rollbacks: got.Rollbacks}, got)
+}
+
+func tabsChat(t *testing.T, r room) {
+	const markup = `<img/src=x> wasd &lt;`
+	ann := r.tab("players=2&name=Ann")
+	ann.awaitText("#detail", "1 of 2")
+	bob := r.tab("players=2&name=Bob")
+	bob.awaitPlay(2, 1)
+	ann.Do(chromedp.KeyEvent("\r" + markup + "\r"))
+	for _, p := range []*page{ann, bob} {
+		p.awaitText("#remarks", markup)
+		assert.Equal(t, "Ann", p.text("#remarks b"))
+		assert.Zero(t, p.number("document.querySelectorAll('img[src=x]').length"))
+		assert.Empty(t, p.Problems())
+	}
+	assert.Contains(t, browser.Eval[string](ann.Tab, "(() => { try { match.say('x'.repeat(201)) } catch (e) { return e.message } })()"), "up to 200 characters")
+}
+
 func aHiddenTabKeepsUp(t *testing.T, r room) {
 	p, peer := duel(r, "bot=1&frames=600&rtt=60", "--bot")
 	window := call(p, windows.GetWindowForTarget, windows.GetWindowForTargetParams{}).WindowID

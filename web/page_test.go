@@ -95,7 +95,7 @@ type status struct {
 	Phase, Error, Hash                 string
 	Seat, AgreedFrame, Rollbacks, Ping int
 	Seats                              []struct {
-		Name         string
+		Name, Via    string
 		Bot, Playing bool
 	}
 }
