@@ -232,7 +232,7 @@ func TestBadUsageExitsWithTwo(t *testing.T) {
 		"missing.toml":                                    {"check", "missing.toml"},
 		"unknown flag: --fast":                            {"check", "--fast"},
 		`unknown command "chek"`:                          {"chek"},
-		"--via wants webrtc or turn":                      {"peer", "--via", "pigeon"},
+		"--via wants webrtc, quic, websocket or turn":     {"peer", "--via", "pigeon"},
 		"has a port above 65535":                          {"peer", "--server", "127.0.0.1:99999"},
 		"--bind wants an IP address":                      {"peer", "--bind", "here"},
 		"--save-every wants a whole number":               {"check", "--save_every", "17"},

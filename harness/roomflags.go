@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"net/netip"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/retick/retick/internal/typed"
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/netpeer/rtc"
 )
@@ -58,6 +60,9 @@ func (r *roomFlags) config(players int) (lobby.Config, error) {
 	c.Credential, c.Waiting = cmp.Or(c.Credential, os.Getenv("RETICK_CREDENTIAL")), r.announce
 	if !c.Queue {
 		c.Password = cmp.Or(c.Password, os.Getenv("RETICK_PASSWORD"))
+	}
+	if c.Via = lobby.Via(typed.Name(string(c.Via))); !slices.Contains([]lobby.Via{"", lobby.WebRTC, lobby.QUIC, lobby.WebSocket, lobby.TURN}, c.Via) {
+		return c, fmt.Errorf("--via wants webrtc, quic, websocket or turn, not %q", r.Via)
 	}
 	if c.Code == "" || r.cmd.Flags().Changed("players") {
 		c.Players = players

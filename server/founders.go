@@ -64,11 +64,12 @@ func (r *room) announceGathering() {
 func (r *room) unseatFounders(why *refusal) {
 	r.stage = waiting
 	for m := range r.each((*member).isLinking) {
-		if m.Queue {
+		switch {
+		case m.Queue:
 			r.dismiss(m, askAgain)
-		} else if m.Open {
+		case m.Open:
 			m.stepBack(queued)
-		} else {
+		default:
 			r.dismiss(m, why)
 		}
 	}

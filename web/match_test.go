@@ -111,7 +111,8 @@ func tabsChat(t *testing.T, r room) {
 	ann.awaitText("#detail", "1 of 2")
 	bob := r.tab("players=2&name=Bob")
 	bob.awaitPlay(2, 1)
-	ann.Do(chromedp.KeyEvent("\r" + markup + "\r"))
+	ann.hold("Enter", "document.activeElement.id == 'remark'")
+	ann.Do(chromedp.KeyEvent(markup + "\r"))
 	for _, p := range []*page{ann, bob} {
 		p.awaitText("#remarks", markup)
 		assert.Equal(t, "Ann", p.text("#remarks b"))

@@ -49,12 +49,17 @@ func theAPISendsCommandsAndNamesMistakes(t *testing.T, r room) {
 
 // export writes the site, and returns the address of a plain server that has it.
 func export(t *testing.T, r room, flags ...string) (result, string) {
-	folder := t.TempDir()
-	exported := r.retick.start(t, append([]string{"demo", "--export", folder}, flags...)...).result()
+	exported, folder := exportTo(t, r, flags...)
+	return exported, r.retick.start(t, "serve", "--listen", "127.0.0.1:0", "--static", folder).result().Listen
+}
+
+func exportTo(t *testing.T, r room, flags ...string) (exported result, folder string) {
+	folder = t.TempDir()
+	exported = r.retick.start(t, append([]string{"demo", "--export", folder}, flags...)...).result()
 	packed, err := os.Stat(filepath.Join(folder, "game.wasm.gz"))
 	require.NoError(t, err)
 	assert.EqualValues(t, packed.Size(), exported.GzippedBytes)
-	return exported, r.retick.start(t, "serve", "--listen", "127.0.0.1:0", "--static", folder).result().Listen
+	return exported, folder
 }
 
 // The game has no look, so it is drawn from its physics.

@@ -59,8 +59,10 @@ func noServerIsNamed(t *testing.T, r room) {
 	refused(t, r.tab(""), r.peer("--server "+closed), "cannot reach the server.*"+closed)
 }
 
-// The native peer will use only a relay, and that is not there.
+// The native peer will use only TURN, which is not there, and the server has no relay.
 func noPathIsNamed(t *testing.T, r room) {
+	_, folder := exportTo(t, r)
+	r.server = r.retick.start(t, "serve", "--listen", "127.0.0.1:0", "--static", folder, "--no-udp", "--no-relay").result().Listen
 	peer := r.peer("--via turn --turn turn:127.0.0.1:1 --turn-user ann --turn-password secret")
 	refused(t, r.tab("players=2"), peer, "no path to the peer.*TURN")
 }

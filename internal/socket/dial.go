@@ -28,7 +28,7 @@ func Dial(ctx context.Context, t Target) (Socket, error) {
 		return dialQUIC(ctx, net.JoinHostPort(t.URL.Hostname(), cmp.Or(t.URL.Port(), "80")), t.Fingerprint)
 	}
 	began := time.Now()
-	conn, response, err := websocket.Dial(ctx, t.URL.String(), nil) //nolint:bodyclose // Dial closes it
+	conn, response, err := websocket.Dial(ctx, t.URL.String(), nil)
 	if err != nil && response != nil {
 		return nil, fmt.Errorf("something else answers there, with HTTP status %d", response.StatusCode)
 	} else if distrust, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {

@@ -39,12 +39,12 @@ type mesh struct {
 func (m *mesh) handle(said signal.Message) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	switch {
-	case said.Type == signal.Signal:
+	switch said.Type {
+	case signal.Signal:
 		if p := m.peers[said.Link]; p != nil {
 			p.deliver(said)
 		}
-	case said.Type == signal.Waiting:
+	case signal.Waiting:
 		m.gatherings = append(m.gatherings[max(0, len(m.gatherings)-maxUnreadGatherings):], said.Gathering)
 		m.news.ring()
 	default:

@@ -117,12 +117,13 @@ func (k *keeper) beat() {
 		k.lose(conduit.ErrHungUp)
 	}
 	broken := k.path == &noPath || k.listen()
-	if k.offers() {
+	switch {
+	case k.offers():
 		asked := k.now-k.askedAt < restartAfter || k.link.PeerIsDeaf() && k.now-k.adoptedAt >= handover
 		k.steer(broken || asked)
-	} else if broken && k.path != &noPath && (k.silence-restartAfter)%repeatAfter == 0 {
+	case broken && k.path != &noPath && (k.silence-restartAfter)%repeatAfter == 0:
 		k.signals.send(Signal{Kind: kindRestart.about(k.path.number)})
-	} else if !broken && k.restart == nil {
+	case !broken && k.restart == nil:
 		k.tries = 0
 	}
 	switch {
