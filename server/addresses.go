@@ -40,7 +40,8 @@ type addresses struct {
 
 type account struct {
 	sockets     int // of TCP, whatever they are for
-	connections int // of players
+	connections int // WebSockets and QUIC
+	players     int // those of them that have spoken
 	arrived     signal.Allowance
 }
 
@@ -79,7 +80,7 @@ func (as *addresses) with(o origin, change func(*account)) {
 	change(as.accounts[network])
 }
 
-// openSocket must be followed by closeSocket, and connect by disconnect, whatever they say.
+// openSocket must be followed by closeSocket, connect by disconnect, and arrive by depart, whatever they say.
 
 func (as *addresses) openSocket(o origin) (allowed bool) {
 	allowed = true
@@ -92,9 +93,20 @@ func (as *addresses) openSocket(o origin) (allowed bool) {
 
 func (as *addresses) closeSocket(o origin) { as.with(o, func(a *account) { a.sockets-- }) }
 
-func (as *addresses) connect(o origin, now time.Time) (why *refusal) {
+func (as *addresses) connect(o origin) (allowed bool) {
+	allowed = true
 	as.with(o, func(a *account) {
-		if a.connections++; a.connections > as.limit {
+		a.connections++
+		allowed = a.connections <= mostConnections(as.limit)
+	})
+	return allowed
+}
+
+func (as *addresses) disconnect(o origin) { as.with(o, func(a *account) { a.connections-- }) }
+
+func (as *addresses) arrive(o origin, now time.Time) (why *refusal) {
+	as.with(o, func(a *account) {
+		if a.players++; a.players > as.limit {
 			why = refuse(signal.Busy, "it has reached its limit of %d connections from one address", as.limit)
 		} else if !a.arrived.Take(as.arrivals, 1, now) {
 			why = refuse(signal.Busy, "it takes no more than %d new connections a second from one address", as.arrivals.PerSecond)
@@ -103,7 +115,7 @@ func (as *addresses) connect(o origin, now time.Time) (why *refusal) {
 	return why
 }
 
-func (as *addresses) disconnect(o origin) { as.with(o, func(a *account) { a.connections-- }) }
+func (as *addresses) depart(o origin) { as.with(o, func(a *account) { a.players-- }) }
 
 func (as *addresses) sweep(now time.Time) {
 	as.mu.Lock()

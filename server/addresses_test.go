@@ -50,10 +50,10 @@ func TestOneAddressConnectsAtALimitedRateAndIsThenForgotten(t *testing.T) {
 	as, now := newAddresses(Config{}.withDefaults()), time.Now()
 	guesser := origin{netip.MustParseAddr("203.0.113.9")}
 	tries := func() (n int) {
-		for ; as.connect(guesser, now) == nil; n++ {
-			as.disconnect(guesser)
+		for ; as.arrive(guesser, now) == nil; n++ {
+			as.depart(guesser)
 		}
-		as.disconnect(guesser)
+		as.depart(guesser)
 		return n
 	}
 	assert.Equal(t, 256, tries())
@@ -67,4 +67,8 @@ func TestOneAddressConnectsAtALimitedRateAndIsThenForgotten(t *testing.T) {
 		require.True(t, as.openSocket(guesser))
 	}
 	assert.False(t, as.openSocket(guesser))
+	for range 2*256 + spareSockets {
+		require.True(t, as.connect(guesser))
+	}
+	assert.False(t, as.connect(guesser))
 }

@@ -27,7 +27,15 @@ func (r *refusal) Error() string { return r.text }
 
 // converse handles a client's messages. It returns nil if the client left in good order.
 func (s *Server) converse(ctx context.Context, c *client) error {
-	m, err := s.greet(ctx, c)
+	first, err := readFirst(c)
+	if err != nil {
+		return err
+	}
+	defer s.depart(c.from)
+	if why := s.arrive(c.from); why != nil {
+		return why
+	}
+	m, err := s.greet(ctx, c, first)
 	if m == nil {
 		return err
 	}

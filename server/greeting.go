@@ -10,13 +10,9 @@ import (
 )
 
 // greet takes a client's first message, and returns its member, if that is what comes of it.
-func (s *Server) greet(ctx context.Context, c *client) (*member, error) {
+func (s *Server) greet(ctx context.Context, c *client, first signal.Message) (m *member, err error) {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	first, err := readFirst(c)
-	if err != nil {
-		return nil, err
-	}
 	request := first.Request
 	if request.Resume == 0 || first.Type == signal.List {
 		if request.Name, err = s.authenticate(ctx, c, request); err != nil {
@@ -33,7 +29,7 @@ func (s *Server) greet(ctx context.Context, c *client) (*member, error) {
 	case request.NeedsTURN && (s.offer == "" || request.Watch):
 		return nil, refuse(signal.NoPath, "a relay-only link needs a TURN server, and this one has none for you")
 	}
-	m, err := s.rooms.enter(c, request, c.from)
+	m, err = s.rooms.enter(c, request, c.from)
 	if errors.Is(err, errUnknownCode) {
 		return nil, s.rooms.findCode(ctx, request.Join)
 	}

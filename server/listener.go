@@ -35,6 +35,10 @@ func (l *listener) Close() error { return errors.Join(l.Listener.Close(), l.udp.
 // spareSockets lets a full server say that it is full, instead of hanging up.
 const spareSockets = 64
 
+// mostConnections is how many may be open for so many players. A native peer has two for a
+// moment, since it asks for QUIC over a WebSocket.
+func mostConnections(players int) int { return 2*players + spareSockets }
+
 // A limitedListener hangs up on connections beyond a number. Leaving them in the
 // kernel's queue would keep their players waiting without a word.
 type limitedListener struct {

@@ -13,9 +13,13 @@ import (
 	"github.com/retick/retick/internal/socket"
 )
 
+func (s *site) pinned() socket.Target {
+	return socket.Target{URL: &url.URL{Scheme: "ws", Host: s.address}, Fingerprint: s.Fingerprint()}
+}
+
 func (s *site) dialQUIC() socket.Socket {
 	s.t.Helper()
-	conn, err := socket.Dial(s.t.Context(), socket.Target{URL: &url.URL{Scheme: "ws", Host: s.address}, Fingerprint: s.Fingerprint()})
+	conn, err := socket.Dial(s.t.Context(), s.pinned())
 	require.NoError(s.t, err)
 	s.t.Cleanup(conn.Close)
 	return conn
@@ -65,4 +69,29 @@ func TestQUICClientsThatAreSilentOrNeverReadAreCutOffAndLeaveNothing(t *testing.
 	s.awaitEmpty()
 	deaf.Close()
 	goleak.VerifyNone(t, before)
+}
+
+func TestTheWebSocketThatAsksForQUICTakesNoPlayersPlace(t *testing.T) {
+	s := startWithUDP(t, Config{Limits: Limits{MaxConnections: 1}})
+	s.visit()
+	require.Eventually(t, func() bool { return s.Stats().WebSocket == 1 }, patience, time.Millisecond)
+	conn := s.dialQUIC()
+	require.NoError(t, conn.Write(hello("den", 2).Encode()))
+	answer, err := conn.Read()
+	require.NoError(t, err)
+	assert.Contains(t, string(answer), `"type":"waiting"`)
+}
+
+func TestSilentQUICConnectionsAreLimited(t *testing.T) {
+	s := startWithUDP(t, Config{Limits: Limits{MaxConnections: 1}})
+	const most = 2 + spareSockets
+	for range most {
+		s.dialQUIC()
+	}
+	require.Eventually(t, func() bool { return s.Stats().QUIC == most }, patience, time.Millisecond)
+	if extra, err := socket.Dial(t.Context(), s.pinned()); err == nil { // else it was closed before it had a stream
+		defer extra.Close()
+		require.Eventually(t, func() bool { return extra.(*socket.QUIC).Conn.Context().Err() != nil }, patience, time.Millisecond)
+	}
+	assert.Equal(t, most, s.Stats().QUIC)
 }

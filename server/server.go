@@ -28,7 +28,8 @@ type Server struct {
 
 	served      atomic.Bool
 	connections atomic.Int64
-	offer       string // of QUIC, to those who ask for a WebSocket
+	players     atomic.Int64 // those of them that have spoken
+	offer       string       // of QUIC, to those who ask for a WebSocket
 
 	// Each connection holds visits for reading, and Serve takes it for good at the end.
 	visits sync.RWMutex
@@ -113,21 +114,29 @@ func (s *Server) visit(ctx context.Context, w wire, from origin) {
 		return
 	}
 	defer s.visits.RUnlock()
+	open, allowed := s.connections.Add(1), s.addresses.connect(from)
+	defer s.connections.Add(-1)
+	defer s.addresses.disconnect(from)
+	if !allowed || open > int64(mostConnections(s.config.MaxConnections)) {
+		w.Close() // even a refusal would hold it for a while
+		return
+	}
+	defer s.rooms.meters.connect(w.Via())()
 	c := newClient(w, s.config, s.rooms.meters)
 	c.from = from
-	defer s.rooms.meters.connect(w.Via())()
-	full := s.connections.Add(1) > int64(s.config.MaxConnections)
-	defer s.connections.Add(-1)
-	why := s.addresses.connect(from, time.Now())
-	defer s.addresses.disconnect(from)
+	c.run(ctx, func() error { return s.converse(ctx, c) })
+}
 
-	c.run(ctx, func() error {
-		switch {
-		case full:
-			return refuse(signal.Busy, "it has reached its limit of %d connections", s.config.MaxConnections)
-		case why != nil:
-			return why
-		}
-		return s.converse(ctx, c)
-	})
+// arrive counts a client that has spoken against the limits. depart must follow, whatever it says.
+func (s *Server) arrive(from origin) *refusal {
+	why := s.addresses.arrive(from, time.Now())
+	if s.players.Add(1) > int64(s.config.MaxConnections) {
+		return refuse(signal.Busy, "it has reached its limit of %d connections", s.config.MaxConnections)
+	}
+	return why
+}
+
+func (s *Server) depart(from origin) {
+	s.addresses.depart(from)
+	s.players.Add(-1)
 }

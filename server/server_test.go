@@ -102,7 +102,9 @@ func TestASlowClientHearsOfEachArrivalButNotOfEachChange(t *testing.T) {
 func TestConnectionsAreLimited(t *testing.T) {
 	s := start(t, Config{Limits: Limits{MaxConnections: 1}})
 	first := s.enter("den", 3)
-	s.visit().expectRefusal(signal.Busy, "limit of 1 connections")
+	second := s.visit()
+	second.send(hello("den", 3))
+	second.expectRefusal(signal.Busy, "limit of 1 connections")
 	require.NoError(t, first.conn.CloseNow())
 	s.awaitEmpty()
 	s.enter("den", 3)
