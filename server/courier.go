@@ -48,7 +48,7 @@ func (c *client) carry(route uint64, datagram []byte, now time.Time) {
 	if o.wake == nil {
 		o.wake = make(chan struct{}, 1)
 		o.timer = time.AfterFunc(coalesceTime, o.release)
-		go o.deliver(c.wire)
+		go c.deliver()
 	}
 	first := o.held.Size() == 0
 	o.held.Add(0, signal.Address{Route: route}, datagram)
@@ -85,14 +85,23 @@ func (o *courier) ring() {
 	}
 }
 
-func (o *courier) deliver(w wire) {
+// deliver cuts off a client that takes none. Nothing else would, if it talks and is sent no message.
+func (c *client) deliver() {
+	o := &c.courier
+	stall := time.AfterFunc(c.timeout, func() {
+		c.meters.stalled.Add(1)
+		c.wire.Close()
+	})
+	stall.Stop()
 	var taken signal.Bundles
 	for range o.wake {
 		o.mu.Lock()
 		o.held.Swap(&taken)
 		o.mu.Unlock()
 		for record := range taken.Records() {
-			_ = w.WriteDatagram(record) // the reader finds out a wire that has failed
+			stall.Reset(c.timeout)
+			_ = c.wire.WriteDatagram(record) // the reader finds out a wire that has failed
+			stall.Stop()
 		}
 	}
 }
