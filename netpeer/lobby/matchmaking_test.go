@@ -5,12 +5,17 @@ package lobby_test
 import (
 	"context"
 	"errors"
+	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 
+	"github.com/coder/websocket"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/server"
 )
@@ -129,4 +134,38 @@ func TestAFingerprintPinsTheServer(t *testing.T) {
 	assert.Equal(t, 2, s.Stats().QUIC)
 	c.Fingerprint = "abc"
 	require.ErrorContains(t, c.Validate(), "64 hexadecimal digits")
+}
+
+func TestAPlayerWhoGivesUpBetweenTwoServersWaitsAtNeither(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	var visits, waiting atomic.Int32
+	sending := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		visit := visits.Add(1)
+		conn, err := websocket.Accept(w, r, nil)
+		if !assert.NoError(t, err) {
+			return
+		}
+		defer func() { _ = conn.CloseNow() }()
+		const moves = 4 // after which the pause is long enough to give up in
+		if visit <= moves {
+			_ = conn.Write(r.Context(), websocket.MessageText, signal.Message{Type: signal.Refused, Code: signal.Moved}.Encode())
+		} else {
+			waiting.Add(1)
+		}
+		for said := (signal.Message{}); err == nil; {
+			var data []byte
+			_, data, err = conn.Read(r.Context())
+			if said, _ = signal.Decode(data); said.Type == signal.Leave && visit > moves {
+				waiting.Add(-1)
+				return
+			}
+		}
+		if visit == moves {
+			cancel()
+		}
+	}))
+	defer sending.Close()
+	_, err := lobby.Join(ctx, quick(sending.URL, 2))
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Zero(t, waiting.Load(), "it said hello again, and no goodbye")
 }

@@ -61,7 +61,10 @@ func (c *connection) seek(ctx context.Context, s socket.Socket) error {
 
 		c.pause(pause)
 		pause, asked, c.answered = min(2*pause+firstPause/10, longestPause), time.Now(), false
-		c.outbox.take() // it was meant for the last server
+		c.outbox.take()    // it was meant for the last server
+		if c.isLeaving() { // and may have had our goodbye
+			break
+		}
 		if s, err = c.dial(ctx, serverTimeout); err == nil {
 			err = c.converse(ctx, s, serverTimeout)
 		}
