@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A Gathering is a room that waits for its match.
@@ -26,7 +27,7 @@ func (g *Gathering) Equal(h *Gathering) bool {
 
 // Check says why no server would send it.
 func (g *Gathering) Check() error {
-	if g.Code != "" && !IsCode(g.Code) || g.Players < 0 || g.Players > MaxPlayers || len(g.Occupants) > g.Players || g.Self < Spectator || g.Self >= len(g.Occupants) {
+	if g.Code != "" && !isCode(g.Code) || g.Players < 0 || g.Players > MaxPlayers || len(g.Occupants) > g.Players || g.Self < Spectator || g.Self >= len(g.Occupants) {
 		return errors.New("a room that cannot be")
 	}
 	return cmp.Or(checkName("room", g.Room), checkOccupants(g.Occupants))
@@ -64,12 +65,21 @@ func NewCode() string {
 	return string(code)
 }
 
-// IsCode reports whether NewCode could have returned the text.
-func IsCode(text string) bool {
+// isCode reports whether NewCode could have returned the text.
+func isCode(text string) bool {
 	return len(text) == codeLength && strings.Trim(text, codeAlphabet) == ""
 }
 
-// TidyCode forgives the case, spaces and hyphens of a code that a person typed.
-func TidyCode(typed string) string {
-	return strings.NewReplacer("-", "", " ", "").Replace(strings.ToUpper(strings.TrimSpace(typed)))
+// Tidy forgives the case, spaces, dashes and full-width forms in a code or a fingerprint
+// that a person typed, or pasted from a chat.
+func Tidy(typed string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= '！' && r <= '～' {
+			r += '!' - '！'
+		}
+		if unicode.In(r, unicode.White_Space, unicode.Pd, unicode.Cf) {
+			return -1
+		}
+		return unicode.ToUpper(r)
+	}, typed)
 }

@@ -22,8 +22,8 @@ func IsRelayed(record []byte) bool {
 }
 
 const (
-	// MaxBundle fits the smallest QUIC packet, and holds the largest datagram.
-	MaxBundle = 1150
+	// maxBundle fits the smallest QUIC packet, and holds the largest datagram.
+	maxBundle = 1150
 
 	// Window is the cost of the frames that a peer may have on a route without credit for
 	// them. The frame that passes it is the last.
@@ -65,7 +65,7 @@ func (b *Bundles) Add(newest uint64, to Address, datagram []byte) {
 		}
 	}
 	const mostHeader = binary.MaxVarintLen64 + 2
-	if n := len(b.starts); n == 0 || len(b.data)-b.starts[n-1]+mostHeader+len(datagram) > MaxBundle {
+	if n := len(b.starts); n == 0 || len(b.data)-b.starts[n-1]+mostHeader+len(datagram) > maxBundle {
 		b.starts = append(b.starts, len(b.data))
 		b.data = binary.AppendUvarint(append(b.data, Bundle), newest)
 	}
@@ -103,7 +103,7 @@ func (b *Bundles) Records() iter.Seq[[]byte] {
 // ReadBundle calls take with each datagram of a Bundle record, up to any flaw.
 func ReadBundle(record []byte, take func(newest uint64, to Address, datagram []byte)) error {
 	rest, ok := bytes.CutPrefix(record, []byte{Bundle})
-	r := reader{rest: rest, ok: ok && len(record) <= MaxBundle}
+	r := reader{rest: rest, ok: ok && len(record) <= maxBundle}
 	for newest := r.number(); r.ok && len(r.rest) > 0; {
 		to := Address{Route: r.number()}
 		if to.Route == 0 && r.ok {

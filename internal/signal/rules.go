@@ -35,8 +35,8 @@ func (r Request) CheckNames() error {
 		return errors.New("the room's name is empty")
 	case named && coded, r.Queue && (named || coded):
 		return errors.New("a room is found by its name, by its code or through a queue, and not by two of them")
-	case coded && !IsCode(r.Join):
-		return fmt.Errorf("%.20q is not a join code, which has %d letters and digits", r.Join, codeLength)
+	case coded && !isCode(r.Join):
+		return fmt.Errorf("%.20q is not a join code, which has %d letters and digits, and no I, O, 0 or 1", r.Join, codeLength)
 	}
 	return cmp.Or(checkName("room", r.Room), checkName("game", r.Game), checkName("mode", r.Mode), checkName("player", r.Name))
 }
@@ -61,7 +61,7 @@ func (r Request) CheckSettings() error {
 		return fmt.Errorf("a room has %d to %d players, not %d", minPlayers, MaxPlayers, r.Players)
 	case r.Watch && r.StandIn:
 		return errors.New("a stand-in takes a seat, so it cannot also watch")
-	case r.MinPlayers < 0 || r.MinPlayers > r.Players:
+	case r.MinPlayers < 0 || r.MinPlayers > r.Players && !anySize:
 		return fmt.Errorf("a room of %d cannot have a minimum of %d players", r.Players, r.MinPlayers)
 	case r.Queue && (r.Watch || r.StandIn || r.Listed || r.Password != ""):
 		return errors.New("a queue has no spectators, stand-ins, listing or password")

@@ -90,3 +90,9 @@ func TestTheLargestViewFitsAMessage(t *testing.T) {
 	require.NoError(t, v.Check(signal.Request{Players: signal.MaxPlayers}))
 	assert.Less(t, len(signal.Message{Type: signal.Update, View: &v}.Encode()), signal.MaxMessage)
 }
+
+func TestACodeMayBePastedFromAChat(t *testing.T) {
+	for _, typed := range []string{"abc234", " ABC-234\r\n", "ABC – 234", "ABC\u00a0234", "\ufeffABC\u200b234", "ＡＢｃ－２３４"} {
+		assert.Equal(t, "ABC234", signal.Tidy(typed), "%q", typed)
+	}
+}

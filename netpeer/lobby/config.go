@@ -43,7 +43,7 @@ type Config struct {
 	// Room is a name: printable text of up to 64 bytes. Its first player creates it.
 	Room string
 
-	// Code is the Gathering.Code of a room that exists. Case, spaces and hyphens do not matter.
+	// Code is the Gathering.Code of a room that exists. Case, spaces and dashes do not matter.
 	Code string
 
 	// Queue asks for a match with anyone who gives the same Game, Mode and Players.
@@ -151,7 +151,7 @@ func (c Config) request() signal.Request {
 		c.Token = "" // no server made it
 	}
 	return signal.Request{
-		Room: c.Room, Join: signal.TidyCode(c.Code), Queue: c.Queue, Game: c.Game, Mode: c.Mode, Players: c.Players,
+		Room: c.Room, Join: cmp.Or(signal.Tidy(c.Code), c.Code), Queue: c.Queue, Game: c.Game, Mode: c.Mode, Players: c.Players,
 		Password: c.Password, Credential: c.Credential, Token: c.Token, Name: c.Name, Data: c.Data, Ready: c.Ready,
 		MinPlayers: c.MinPlayers, Listed: c.Listed, Terms: c.Terms, Setup: c.Setup, Path: c.way(),
 		NeedsTURN: c.way() == signal.ThroughTURN && !slices.ContainsFunc(c.RTC.ICEServers, func(s rtc.ICEServer) bool { return strings.HasPrefix(s.URL, "turn") }),
@@ -170,9 +170,9 @@ func (c Config) target() (t socket.Target, err error) {
 	default:
 		return t, fmt.Errorf("the path is %s, %s, %s or %s, not %.20q", WebRTC, QUIC, WebSocket, TURN, c.Via)
 	}
-	t.Fingerprint = strings.ToLower(strings.ReplaceAll(strings.TrimSpace(c.Fingerprint), ":", ""))
+	t.Fingerprint = strings.ToLower(strings.ReplaceAll(signal.Tidy(c.Fingerprint), ":", ""))
 	switch key, err := hex.DecodeString(t.Fingerprint); {
-	case t.Fingerprint == "":
+	case c.Fingerprint == "":
 	case err != nil || len(key) != sha256.Size:
 		return t, fmt.Errorf("a fingerprint is %d hexadecimal digits, which %.80q is not", 2*sha256.Size, c.Fingerprint)
 	case c.Via == WebSocket && t.URL.Scheme == "ws":

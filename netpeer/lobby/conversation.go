@@ -123,7 +123,8 @@ func (c *connection) take(m signal.Message) error {
 			return fmt.Errorf("%w: it sent %w", ErrProtocol, err)
 		}
 		if c.request.Join != "" { // a room that moves to another server keeps its name, but not its code
-			c.request.Join, c.request.Room, c.request.Players = "", m.Gathering.Room, m.Gathering.Players
+			c.request.Join, c.request.Room = "", m.Gathering.Room
+			c.request.Players, c.request.MinPlayers = m.Gathering.Players, m.Gathering.MinPlayers
 		}
 		c.mesh.handle(m)
 	case m.Type == signal.Update && m.View != nil:
@@ -134,7 +135,7 @@ func (c *connection) take(m signal.Message) error {
 			return fmt.Errorf("%w: it changed our place in the match", ErrProtocol)
 		}
 		if c.place = m.View.Place; m.View.Entered() {
-			c.request.Players = len(m.View.Occupants)
+			c.request.Players, c.request.MinPlayers = len(m.View.Occupants), 0 // which must not exceed it
 		}
 		c.mesh.handle(m)
 	default:

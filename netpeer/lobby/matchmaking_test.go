@@ -47,7 +47,7 @@ func TestARoomStartsAtItsMinimumOnceAllAreReadyAndFillsLater(t *testing.T) {
 	address, _ := serve(t, server.Config{})
 	c := quick(address, 3)
 	host := arrive(t, with(c, func(c *lobby.Config) { c.MinPlayers, c.Ready, c.Setup, c.Password = 2, true, []byte("moon"), "sesame" }))
-	c.Room, c.Players, c.Password = "", 0, "sesame"
+	c.Room, c.Players, c.Password, c.MinPlayers = "", 0, "sesame", 4 // only a first player's minimum counts
 	code := host.gathering.Load().Code
 	c.Code = " " + strings.ToLower(code[:3]+"-"+code[3:])
 	guest := arrive(t, c)
@@ -82,7 +82,9 @@ func TestTheWrongWayIntoARoom(t *testing.T) {
 	c.Room, c.Code = "", "222222"
 	require.ErrorIs(t, arrive(t, c).failure(), lobby.ErrNoRoom)
 	c.Code = "O0I1"
-	require.ErrorContains(t, c.Validate(), `"O0I1" is not a join code`)
+	require.ErrorContains(t, c.Validate(), `"O0I1" is not a join code, which has 6 letters and digits, and no I, O, 0 or 1`)
+	c.Code = " "
+	require.ErrorContains(t, c.Validate(), `" " is not a join code`)
 	c.Code, c.Queue = "222222", true
 	require.ErrorContains(t, c.Validate(), "not by two of them")
 }
@@ -129,11 +131,12 @@ func TestAFingerprintPinsTheServer(t *testing.T) {
 	require.ErrorContains(t, err, s.Fingerprint())
 	require.ErrorContains(t, with(c, via(lobby.WebSocket)).Validate(), "without TLS")
 
-	c.Fingerprint = strings.ToUpper(s.Fingerprint())
+	c.Fingerprint = strings.ToUpper(s.Fingerprint()[:32] + "\n " + s.Fingerprint()[32:])
 	requireMesh(t, fill(t, c))
 	assert.Equal(t, 2, s.Stats().QUIC)
-	c.Fingerprint = "abc"
-	require.ErrorContains(t, c.Validate(), "64 hexadecimal digits")
+	for _, c.Fingerprint = range []string{"abc", "\n", ":"} {
+		require.ErrorContains(t, c.Validate(), "64 hexadecimal digits")
+	}
 }
 
 func TestAPlayerWhoGivesUpBetweenTwoServersWaitsAtNeither(t *testing.T) {
