@@ -10,6 +10,8 @@ import (
 	"strings"
 )
 
+var unmarshaler = reflect.TypeFor[encoding.BinaryUnmarshaler]()
+
 // A codec encodes one Go type. The values that it is given are addressable.
 type codec struct {
 	goType reflect.Type
@@ -25,7 +27,7 @@ func compile(t reflect.Type, path string, outer []reflect.Type) (*codec, error) 
 	}
 	c, zero := &codec{goType: t, shape: t.Kind().String()}, reflect.Zero(t)
 	switch kind := t.Kind(); {
-	case reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.BinaryUnmarshaler]()):
+	case reflect.PointerTo(t).Implements(unmarshaler):
 		return c, c.custom(path)
 	case kind == reflect.Bool:
 		c.number(func(v reflect.Value) uint64 { return bit(v.Bool()) }, func(v reflect.Value, n uint64) bool {
@@ -174,9 +176,13 @@ func open(field reflect.Value) reflect.Value {
 
 func (c *codec) custom(path string) error {
 	t := c.goType
-	if t.Kind() == reflect.Struct && t.NumField() > 1 {
+	if t.Kind() == reflect.Struct {
 		for f := range t.Fields() {
-			if f.Anonymous && reflect.PointerTo(f.Type).Implements(reflect.TypeFor[encoding.BinaryUnmarshaler]()) {
+			switch kind := f.Type.Kind(); {
+			case !f.Anonymous:
+			case (kind == reflect.Pointer || kind == reflect.Interface) && f.Type.Implements(unmarshaler):
+				return fmt.Errorf("%s embeds %v, which would be nil as a message is decoded: use a named field that holds a value", path, f.Type)
+			case t.NumField() > 1 && reflect.PointerTo(f.Type).Implements(unmarshaler):
 				return fmt.Errorf("%s embeds %v, whose methods would encode that field alone: give the field a name", path, f.Type)
 			}
 		}

@@ -91,6 +91,7 @@ func TestWhatCannotBeSentIsNamed(t *testing.T) {
 		"m.Next has type *int":                   reflect.TypeFor[struct{ Next *int }](),
 		"m.Kids[] contains itself":               reflect.TypeFor[tree](),
 		"m embeds time.Time":                     reflect.TypeFor[stamped](),
+		"m embeds *time.Time":                    reflect.TypeFor[struct{ *time.Time }](),
 	} {
 		_, err := compile(bad, "m", nil)
 		require.ErrorContains(t, err, want)

@@ -27,7 +27,7 @@ var (
 // A Hub sends and receives messages for one peer. One goroutine at a time may use it and its links.
 type Hub struct {
 	// Refused, if set, is called by Dispatch for each message that it will not give to a handler.
-	// No honest peer sends one, so it is grounds for a kick.
+	// That is grounds for a kick, but for ErrWrongSide: a hub that has yet to hear our side sends us all.
 	Refused func(from int, err error)
 
 	// Ended, if set, is called by Dispatch after a peer's last message, with the Err of its link's
