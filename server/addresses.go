@@ -57,7 +57,11 @@ func (as *addresses) isProxy(o origin) bool {
 // behindProxy returns the last address in the headers that a trusted proxy vouches for.
 func (as *addresses) behindProxy(o origin, forwardedFor []string) origin {
 	for _, hop := range slices.Backward(strings.Split(strings.Join(forwardedFor, ","), ",")) {
-		before, err := netip.ParseAddr(strings.TrimSpace(hop))
+		hop = strings.TrimSpace(hop)
+		if host, _, err := net.SplitHostPort(hop); err == nil { // some proxies give the port too
+			hop = host
+		}
+		before, err := netip.ParseAddr(hop)
 		if err != nil || !as.isProxy(o) {
 			break
 		}

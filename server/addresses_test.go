@@ -1,6 +1,7 @@
 package server
 
 import (
+	"math"
 	"net/http"
 	"net/netip"
 	"testing"
@@ -36,6 +37,11 @@ func TestOneAddressHasLimitedConnectionsAndRooms(t *testing.T) {
 	require.Equal(t, signal.Waiting, s.visitFrom("2001:db8:0:1::1", "attic").read().Type)
 }
 
+func TestTheLargestLimitsLetPlayersIn(t *testing.T) {
+	s := start(t, Config{Proxies: loopback, Limits: Limits{math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt}})
+	require.Equal(t, signal.Waiting, s.visitFrom("203.0.113.9", "den").read().Type)
+}
+
 func TestOnlyATrustedProxySaysWhereAPlayerIsFrom(t *testing.T) {
 	as := newAddresses(Config{Proxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}})
 	from := func(socket string, headers ...string) string {
@@ -44,6 +50,8 @@ func TestOnlyATrustedProxySaysWhereAPlayerIsFrom(t *testing.T) {
 	assert.Equal(t, "203.0.113.9", from("203.0.113.9", "192.0.2.1"))
 	assert.Equal(t, "192.0.2.2", from("10.0.0.1", "192.0.2.1, 192.0.2.2", "10.0.0.2"))
 	assert.Equal(t, "10.0.0.1", from("10.0.0.1", "192.0.2.1, rubbish"))
+	assert.Equal(t, "192.0.2.1", from("10.0.0.1", "192.0.2.1:50123"))
+	assert.Equal(t, "2001:db8::1", from("10.0.0.1", "[2001:db8::1]:50123, 10.0.0.2:80"))
 }
 
 func TestOneAddressConnectsAtALimitedRateAndIsThenForgotten(t *testing.T) {

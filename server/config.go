@@ -101,10 +101,11 @@ func (c Config) withDefaults() Config {
 	if min(c.MaxConnections, c.MaxRooms, c.MaxConnectionsPerAddress, c.MaxRoomsPerAddress) < 0 || c.Timeout < 0 || c.Grace < 0 {
 		panic("server: a limit in Config is negative; use zero for the default")
 	}
+	const endless = 1 << 28 // more than a machine holds, and too few to overflow what follows from them
 	d := DefaultLimits()
 	c.Limits = Limits{
-		cmp.Or(c.MaxConnections, d.MaxConnections), cmp.Or(c.MaxRooms, d.MaxRooms),
-		cmp.Or(c.MaxConnectionsPerAddress, d.MaxConnectionsPerAddress), cmp.Or(c.MaxRoomsPerAddress, d.MaxRoomsPerAddress),
+		min(cmp.Or(c.MaxConnections, d.MaxConnections), endless), cmp.Or(c.MaxRooms, d.MaxRooms),
+		min(cmp.Or(c.MaxConnectionsPerAddress, d.MaxConnectionsPerAddress), endless), cmp.Or(c.MaxRoomsPerAddress, d.MaxRoomsPerAddress),
 	}
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	c.Timeout = cmp.Or(c.Timeout, 10*time.Second)
