@@ -21,6 +21,9 @@ import (
 // serviceTime is less than a player waits for the server's first answer.
 const serviceTime = 4 * time.Second
 
+// maxVerdict is how many bytes of its answer are read.
+const maxVerdict = 64 << 10
+
 // A verdict is what the service may say beside its status.
 type verdict struct{ Name, Reason string }
 
@@ -34,7 +37,7 @@ func askService(address string, log *slog.Logger) (func(context.Context, server.
 	return func(ctx context.Context, v server.Visitor) (string, error) {
 		status, said, err := post(ctx, client, address, v)
 		switch {
-		case status/100 == 2:
+		case status/100 == 2 && err == nil:
 			return said.Name, nil
 		case status == http.StatusUnauthorized, status == http.StatusForbidden:
 			return "", errors.New(cmp.Or(said.Reason, "the credential is not accepted"))
@@ -55,7 +58,14 @@ func post(ctx context.Context, client *http.Client, address string, v server.Vis
 	if err != nil {
 		return 0, said, err
 	}
-	defer response.Body.Close()                                             //nolint:errcheck // it was only read
-	_ = json.NewDecoder(io.LimitReader(response.Body, 4<<10)).Decode(&said) // a body is optional
-	return response.StatusCode, said, nil
+	defer response.Body.Close() //nolint:errcheck // it was only read
+
+	// A body is optional, but a name that was lost would leave the player the one that it chose.
+	body, err = io.ReadAll(io.LimitReader(response.Body, maxVerdict))
+	if body = bytes.TrimLeft(body, "\ufeff \t\r\n"); err == nil && bytes.HasPrefix(body, []byte("{")) {
+		if err = json.Unmarshal(body, &said); err != nil {
+			err = fmt.Errorf("its answer is not JSON of up to %d bytes, with text for a name: %w", maxVerdict, err)
+		}
+	}
+	return response.StatusCode, said, err
 }

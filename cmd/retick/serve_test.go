@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"encoding/pem"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -13,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -157,6 +159,26 @@ func TestAServiceSaysWhoMayComeIn(t *testing.T) {
 		list := command(t, "rooms", "--server", address, "--credential", "good")
 		return list.Run() == nil && assert.ObjectsAreEqual("room  game             mode  players  state\ntest  arena version 1        1 of 2   waiting, with a password\n", list.stdout.String())
 	}, time.Minute, 50*time.Millisecond)
+}
+
+func TestAServicesNameForAPlayerIsNeverLost(t *testing.T) {
+	answer := func(body string) (string, error) {
+		service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) }))
+		defer service.Close()
+		ask, err := askService(service.URL, slog.New(slog.DiscardHandler))
+		require.NoError(t, err)
+		return ask(t.Context(), server.Visitor{Name: "the admin"})
+	}
+	profile := func(size int) string { return `{"name": "Ann", "avatar": "` + strings.Repeat("x", size) + `"}` }
+	for body, want := range map[string]string{"": "", "OK": "", "\ufeff" + profile(0): "Ann", profile(10_000): "Ann"} {
+		name, err := answer(body)
+		require.NoError(t, err)
+		assert.Equal(t, want, name)
+	}
+	for _, body := range []string{`{"name": 7}`, `{"name": "An`, profile(maxVerdict)} {
+		_, err := answer(body)
+		require.ErrorContains(t, err, "cannot check credentials")
+	}
 }
 
 func TestLoadCountsWhatIsDeliveredAndFailsWhenBotsAreRefused(t *testing.T) {
