@@ -14,6 +14,7 @@ import (
 
 	"github.com/retick/retick/harness"
 	"github.com/retick/retick/internal/load"
+	"github.com/retick/retick/internal/typed"
 	"github.com/retick/retick/netpeer/lobby"
 )
 
@@ -43,7 +44,7 @@ refused or cut off, or if over 1% of the datagrams are lost.`,
 	f.DurationVar(&o.Duration, "duration", 10*time.Second, "the `TIME` to play for, once all have joined")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		o.Server.Credential = os.Getenv("RETICK_CREDENTIAL")
+		o.Server.Credential, o.Server.Via = os.Getenv("RETICK_CREDENTIAL"), lobby.Via(typed.Name(string(o.Server.Via)))
 		o.Started = func() { fmt.Fprintf(cmd.ErrOrStderr(), "all have joined; measuring for %v\n", o.Duration) }
 		report, err := load.Run(cmd.Context(), o)
 		if err != nil {

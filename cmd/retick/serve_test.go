@@ -200,6 +200,12 @@ func TestBadFlagsOfServeAndLoad(t *testing.T) {
 	for want, args := range map[string][]string{
 		"--turn-ports wants a range": {"serve", "--turn-ports", "9-1"},
 		"--public-address wants":     {"serve", "--public-address", "example.org"},
+		`not "224.0.0.1"`:            {"serve", "--public-address", "224.0.0.1"},
+		"--drain wants":              {"serve", "--drain", "-5s"},
+		"one host without a path":    {"serve", "--origin", "https://example.org/game"},
+		`not "a.example,b.example"`:  {"serve", "--origin", "a.example,b.example"},
+		"the URL of NATS is not":     {"serve", "--listen", "127.0.0.1:0", "--nats", "nats://ann:se%cret@127.0.0.1:1"},
+		"less than one tick":         {"load", "--via", "QUIC", "--duration", "1ms"},
 		"--proxy wants":              {"serve", "--proxy", "nginx"},
 		"from 1 up":                  {"serve", "--max-rooms", "0"},
 		"--tls-cert and --tls-key":   {"serve", "--tls-cert", "missing", "--tls-key", "missing"},
@@ -211,5 +217,6 @@ func TestBadFlagsOfServeAndLoad(t *testing.T) {
 		require.Error(t, p.Run())
 		assert.Equal(t, 2, p.ProcessState.ExitCode())
 		assert.Contains(t, p.stderr.String(), want)
+		assert.NotContains(t, p.stderr.String(), "cret")
 	}
 }

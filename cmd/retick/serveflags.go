@@ -78,11 +78,17 @@ func (f *serveFlags) config(log io.Writer) (c server.Config, err error) {
 	if min(c.MaxConnections, c.MaxRooms, c.MaxConnectionsPerAddress, c.MaxRoomsPerAddress) < 1 {
 		return c, errors.New("each --max flag wants a number from 1 up")
 	}
+	if f.drainTime < 0 {
+		return c, fmt.Errorf("--drain wants a time from 0 up, not %v", f.drainTime)
+	}
+	if err := checkOrigins(c.Origins); err != nil {
+		return c, err
+	}
 	if c.Logger, err = f.logger(log); err != nil {
 		return c, err
 	}
 	if f.public != "" {
-		if c.PublicAddress, err = netip.ParseAddr(f.public); err != nil || c.PublicAddress.IsUnspecified() {
+		if c.PublicAddress, err = netip.ParseAddr(f.public); err != nil || c.PublicAddress.IsUnspecified() || c.PublicAddress.IsMulticast() {
 			return c, fmt.Errorf("--public-address wants an IP address, such as 203.0.113.7, not %q", f.public)
 		}
 	}
@@ -123,6 +129,20 @@ func (f *serveFlags) logger(out io.Writer) (*slog.Logger, error) {
 		return slog.New(slog.NewJSONHandler(out, options)), nil
 	}
 	return nil, fmt.Errorf("--log-format wants text or json, not %q", f.logFormat)
+}
+
+// checkOrigins refuses what no page's origin could match.
+func checkOrigins(origins []string) error {
+	for _, origin := range origins {
+		host := origin
+		if _, after, found := strings.Cut(origin, "://"); found {
+			host = after
+		}
+		if host = strings.TrimSuffix(host, "/"); host == "" || strings.ContainsAny(host, "/, \\") {
+			return fmt.Errorf("--origin wants one host without a path, such as example.org or https://*.example.org, not %q", origin)
+		}
+	}
+	return nil
 }
 
 func parsePorts(text string) (ports [2]uint16, err error) {

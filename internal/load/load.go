@@ -55,6 +55,8 @@ func (o Options) validate() error {
 		return fmt.Errorf("the rate is from 1 to 1000 ticks a second, not %d", o.Rate)
 	case o.Duration <= 0:
 		return fmt.Errorf("the duration, %v, is not above zero", o.Duration)
+	case o.Matches > 0 && o.Duration < time.Second/time.Duration(o.Rate):
+		return fmt.Errorf("the duration, %v, is less than one tick, so nothing would be measured", o.Duration)
 	}
 	return o.seat("", o.Players).Validate()
 }

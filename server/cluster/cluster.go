@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"sync"
 	"time"
 
@@ -101,6 +102,9 @@ func (n *Node) connect(c Config) (err error) {
 		options = append(options, nats.InProcessServer(n.embedded.Server), nats.PingInterval(time.Minute))
 	}
 	if n.conn, err = nats.Connect(c.URL, options...); err != nil {
+		if _, malformed := errors.AsType[*url.Error](err); malformed { // its text has the password
+			return errors.New("the URL of NATS is not of the form nats://USER:PASSWORD@HOST:PORT; escape any special character in the password")
+		}
 		return fmt.Errorf("connecting to NATS: %w", err)
 	}
 	return nil
