@@ -11,6 +11,7 @@ import (
 
 	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/internal/socket"
+	"github.com/retick/retick/netpeer/internal/conduit"
 )
 
 const (
@@ -59,7 +60,7 @@ func (c *connection) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.filled, c.signalled = newBell(), newBell()
+	c.filled, c.signalled = conduit.NewBell(), conduit.NewBell()
 	c.leaving, c.ended = make(chan struct{}), make(chan struct{})
 	ctx, c.stop = context.WithCancel(context.WithoutCancel(ctx))
 	c.leave = sync.OnceFunc(func() {

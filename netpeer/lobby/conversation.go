@@ -9,6 +9,7 @@ import (
 
 	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/internal/socket"
+	"github.com/retick/retick/netpeer/internal/conduit"
 	"github.com/retick/retick/netpeer/internal/relay"
 )
 
@@ -47,7 +48,7 @@ func (c *connection) converse(ctx context.Context, s socket.Socket, limit time.D
 		}
 	})
 	// The reader waits for each message to be taken, since the records after a view depend on it.
-	readings, taken := make(chan reading, 1), make(bell, 1)
+	readings, taken := make(chan reading, 1), conduit.NewBell()
 	helpers.Go(func() {
 		for r := (reading{}); r.err == nil; {
 			r = c.read(s, exchange)
@@ -71,7 +72,7 @@ func (c *connection) converse(ctx context.Context, s socket.Socket, limit time.D
 			if err := c.take(r.Message); err != nil {
 				return err
 			}
-			if taken.ring(); !c.answered || r.Type == signal.Pong {
+			if taken.Ring(); !c.answered || r.Type == signal.Pong {
 				c.answered = true
 				p.heard()
 			}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/netpeer"
+	"github.com/retick/retick/netpeer/internal/conduit"
 	"github.com/retick/retick/netpeer/rtc"
 )
 
@@ -22,7 +23,7 @@ func Join(ctx context.Context, c Config) (*Room, error) {
 	}
 	r := &Room{}
 	c.RTC.RelayOnly = c.way() == signal.ThroughTURN
-	r.mesh = mesh{config: c.RTC, server: &r.server.outbox, news: newBell(), peers: map[uint64]*peer{}, open: map[*link]int{}}
+	r.mesh = mesh{config: c.RTC, server: &r.server.outbox, news: conduit.NewBell(), peers: map[uint64]*peer{}, open: map[*link]int{}}
 	r.server.target, _ = c.target() // it is valid
 	r.server.request, r.server.mesh = c.request(), &r.mesh
 	r.server.wishes.ready, r.server.wishes.data = c.Ready, c.Data

@@ -20,7 +20,7 @@ const maxUnreadGatherings = 64
 type mesh struct {
 	config  rtc.Config
 	server  *outbox
-	news    bell           // for Join
+	news    conduit.Bell   // for Join
 	workers sync.WaitGroup // each is making a link, or discarding one
 
 	mu         sync.Mutex
@@ -46,10 +46,10 @@ func (m *mesh) handle(said signal.Message) {
 		}
 	case signal.Waiting:
 		m.gatherings = append(m.gatherings[max(0, len(m.gatherings)-maxUnreadGatherings):], said.Gathering)
-		m.news.ring()
+		m.news.Ring()
 	default:
 		m.follow(said.View)
-		m.news.ring()
+		m.news.Ring()
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/internal/socket"
+	"github.com/retick/retick/netpeer/internal/conduit"
 )
 
 const (
@@ -17,22 +18,10 @@ const (
 	maxUnsentSignals = maxUnsent / 2
 )
 
-// A bell wakes a goroutine, and never blocks the ringer.
-type bell chan struct{}
-
-func newBell() bell { return make(bell, 1) }
-
-func (b bell) ring() {
-	select {
-	case b <- struct{}{}:
-	default:
-	}
-}
-
 // An outbox holds messages for the server, also while there is no socket.
 type outbox struct {
-	filled    bell
-	signalled bell // a signal was put in
+	filled    conduit.Bell
+	signalled conduit.Bell // a signal was put in
 
 	mu     sync.Mutex
 	queue  [][]byte
@@ -48,7 +37,7 @@ func (o *outbox) sendSignal(m signal.Message) error {
 		return fmt.Errorf("a signal is %d bytes long, and the limit is %d", len(data), signal.MaxMessage)
 	}
 	o.put(data, maxUnsentSignals)
-	o.signalled.ring()
+	o.signalled.Ring()
 	return nil
 }
 
@@ -57,7 +46,7 @@ func (o *outbox) put(data []byte, limit int) {
 	defer o.mu.Unlock()
 	if o.queued+len(data) <= limit {
 		o.queue, o.queued = append(o.queue, data), o.queued+len(data)
-		o.filled.ring()
+		o.filled.Ring()
 	}
 }
 
@@ -66,7 +55,7 @@ func (o *outbox) post(record []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.queue = append(o.queue, record)
-	o.filled.ring()
+	o.filled.Ring()
 }
 
 func (o *outbox) take() [][]byte {

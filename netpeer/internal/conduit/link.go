@@ -36,8 +36,8 @@ type Link struct {
 	out  outbox
 	pump pump
 
-	wake     bell // the pump has work
-	progress bell // the pump sent part of a message
+	wake     Bell // the pump has work
+	progress Bell // the pump sent part of a message
 
 	oweReceipt atomic.Bool
 	busy       atomic.Bool // the game has sent or received since the last ping
@@ -52,7 +52,7 @@ type Link struct {
 
 // New returns a link that has no path yet. It keeps only the values of ctx.
 func New(ctx context.Context) *Link {
-	l := &Link{wake: newBell(), progress: newBell()}
+	l := &Link{wake: NewBell(), progress: NewBell()}
 	l.life, l.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
 	l.pump.link = l
 	l.workers.Go(l.pump.run)
@@ -82,7 +82,7 @@ func (l *Link) Flush() {
 		l.pump.send()
 		return
 	}
-	l.wake.ring()
+	l.wake.Ring()
 }
 
 // Receive returns the next event, or false if none is waiting.
@@ -102,7 +102,7 @@ func (l *Link) Receive() (netpeer.Event, bool) {
 	case netpeer.Message:
 		l.busy.Store(true)
 		l.oweReceipt.Store(true)
-		l.wake.ring()
+		l.wake.Ring()
 	case netpeer.Datagram:
 		l.busy.Store(true)
 	}

@@ -48,11 +48,11 @@ func (p *Path) Listen() bool { return p.heard.Swap(false) }
 func (p *Path) Ping() {
 	p.link.busy.Store(false)
 	p.owePing.Store(true)
-	p.link.wake.ring()
+	p.link.wake.Ring()
 }
 
 // OnFrameRoom says that the carrier takes frames again.
-func (p *Path) OnFrameRoom() { p.link.wake.ring() }
+func (p *Path) OnFrameRoom() { p.link.wake.Ring() }
 
 // OnDatagram takes a copy of one that has arrived.
 func (p *Path) OnDatagram(data []byte) {
@@ -81,10 +81,10 @@ func (p *Path) handleFrame(frame []byte) error {
 		p.partial, p.next = nil, parseCount(frame)
 	case frame[0] == framePing:
 		p.oweAnswer.Store(true)
-		l.wake.ring()
+		l.wake.Ring()
 	case frame[0] == frameDeaf, frame[0] == frameHearing:
 		l.peerDeaf.Store(frame[0] == frameDeaf)
-		l.wake.ring()
+		l.wake.Ring()
 	case frame[0] == frameGoodbye:
 		l.End(netpeer.ErrClosed)
 	case frame[0] == frameHangUp:

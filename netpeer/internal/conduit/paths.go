@@ -37,7 +37,7 @@ func (l *Link) MayDetour() bool { return l.mayDetour.Load() }
 func (l *Link) SetDirect(p *Path) {
 	l.direct.Store(p)
 	l.SetDeaf(false)
-	l.wake.ring()
+	l.wake.Ring()
 }
 
 // LoseDirect says that the direct path has ended. So has the link, if it has no detour,
@@ -47,13 +47,13 @@ func (l *Link) LoseDirect(cause error) {
 	if l.direct.Store(nil); answered || !l.mayDetour.Load() {
 		l.End(cause)
 	}
-	l.wake.ring()
+	l.wake.Ring()
 }
 
 // SetDeaf says whether the direct path has fallen silent.
 func (l *Link) SetDeaf(deaf bool) {
 	if l.deaf.Swap(deaf) != deaf {
-		l.wake.ring()
+		l.wake.Ring()
 	}
 }
 
@@ -64,7 +64,7 @@ func (l *Link) PeerIsDeaf() bool { return l.peerDeaf.Load() && l.detour.Load() !
 func (l *Link) SetDetour(p *Path) {
 	l.mayDetour.Store(true)
 	l.detour.Store(p)
-	l.wake.ring()
+	l.wake.Ring()
 }
 
 // LoseDetour says that there will be no other. The link ends unless it has a direct path.
@@ -73,7 +73,7 @@ func (l *Link) LoseDetour(cause error) {
 	if l.detour.Store(nil); l.direct.Load() == nil {
 		l.End(cause)
 	}
-	l.wake.ring()
+	l.wake.Ring()
 }
 
 // Busy reports whether the game has sent or received since the last Ping.

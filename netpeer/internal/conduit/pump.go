@@ -99,21 +99,9 @@ func (p *pump) appendFrame(frame []byte) []byte {
 	}
 	closing := l.closing.Load() // read first: whatever was sent before Close is then in the outbox
 	if frame = l.out.appendFrame(frame); len(frame) > 0 {
-		l.progress.ring()
+		l.progress.Ring()
 	} else if closing {
 		frame, p.saidGoodbye = append(frame, frameGoodbye), true
 	}
 	return frame
-}
-
-// A bell wakes one goroutine, and never blocks the one that rings it.
-type bell chan struct{}
-
-func newBell() bell { return make(bell, 1) }
-
-func (b bell) ring() {
-	select {
-	case b <- struct{}{}:
-	default:
-	}
 }

@@ -17,7 +17,7 @@ const maxUnsent = 32 << 10
 type Exchange struct {
 	via   string
 	post  func(record []byte) // puts it in the stream, without blocking
-	ready chan struct{}       // there are datagrams to take
+	ready conduit.Bell        // there are datagrams to take
 
 	mu        sync.Mutex
 	routes    map[uint64]*route
@@ -28,7 +28,7 @@ type Exchange struct {
 
 // New returns an exchange whose frames go to post.
 func New(via string, post func(record []byte)) *Exchange {
-	return &Exchange{via: via, post: post, ready: make(chan struct{}, 1), routes: map[uint64]*route{}}
+	return &Exchange{via: via, post: post, ready: conduit.NewBell(), routes: map[uint64]*route{}}
 }
 
 // A route is a link's way through the server, and the carrier of its detour.
@@ -124,10 +124,7 @@ func (r *route) SendDatagram(data []byte) {
 		return
 	}
 	r.datagrams.Add(r.newest, r.address, data)
-	select {
-	case r.ready <- struct{}{}:
-	default:
-	}
+	r.ready.Ring()
 }
 
 func (r *route) FrameRoom() bool { return r.owe(0) < signal.Window }
