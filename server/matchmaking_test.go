@@ -140,3 +140,22 @@ func TestADrainingServerFinishesItsMatchesAndStartsNoOthers(t *testing.T) {
 		c.join(queues).isRefused(signal.Moved, "other:1")
 	})
 }
+
+func TestAChangeThatCrossesAStartCountsOnlyIfTheStartFails(t *testing.T) {
+	change := signal.Message{Type: signal.Change, Request: signal.Request{Data: []byte("red")}}
+	rehearse(t, 3, func(c *cast) {
+		host, guest := c.join(needs(2), ready, slow), c.join(ready)
+		host.say(change)
+		guest.leave()
+		assert.Equal(c, []byte("red"), host.gathering.Occupants[0].Data)
+		host.hurry()
+		c.join(ready).isWaiting()
+	})
+	rehearse(t, 2, func(c *cast) {
+		host, guest := c.join(slow), c.join()
+		host.say(change)
+		host.hurry()
+		guest.isIn(1)
+		assert.Empty(c, guest.view.Occupants[0].Data)
+	})
+}

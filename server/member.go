@@ -45,6 +45,7 @@ type member struct {
 	late     bool
 	novice   bool              // a latecomer that has yet to confirm that it has the state of the match
 	pairs    map[*member]*pair // by the other end
+	wish     *wish             // a change that came while it was linking, for if it must wait again
 
 	since     time.Time // when it began to wait for the players' word, or for the rest of its links
 	probed    time.Time // when it was sent a ping that it has not answered
@@ -64,6 +65,12 @@ type member struct {
 	// The room's switchboard guards these.
 	routed line // the line that the routes are for
 	routes []route
+}
+
+// A wish is what a member may change while it waits.
+type wish struct {
+	ready bool
+	data  []byte
 }
 
 func (m *member) isPerson() bool    { return !m.StandIn }
@@ -115,7 +122,10 @@ func (m *member) become(s standing) {
 // stepBack takes away a seat that m has not yet entered.
 func (m *member) stepBack(to standing) {
 	m.unpair(everyPair)
-	m.told = nil
+	if m.wish != nil {
+		m.Ready, m.Data = m.wish.ready, m.wish.data
+	}
+	m.told, m.wish = nil, nil
 	m.revokePass()
 	m.become(to)
 }

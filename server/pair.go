@@ -76,6 +76,8 @@ func (m *member) report(said signal.Message) (news bool) {
 	case signal.Change:
 		if news = m.isKnocking() || m.isQueued(); news {
 			m.Ready, m.Data = said.Ready, said.Data
+		} else if m.isLinking() {
+			m.wish = &wish{said.Ready, said.Data}
 		}
 		return news
 	}
