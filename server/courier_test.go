@@ -62,11 +62,12 @@ func (r *recipient) WriteDatagram(record []byte) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	packet := fmt.Sprint(time.Since(r.began), ":")
-	assert.NoError(r.t, signal.ReadBundle(record, func(_ uint64, from signal.Address, datagram []byte) {
+	err := signal.ReadBundle(record, func(_ uint64, from signal.Address, datagram []byte) {
 		assert.EqualValues(r.t, datagram[0], from.Route)
 		packet += " " + string(datagram)
-	}))
+	})
 	r.packets = append(r.packets, packet)
+	assert.NoError(r.t, err)
 	return nil
 }
 

@@ -36,11 +36,11 @@ func start(t *testing.T, c Config, adjustments ...func(*Server)) *site {
 	return startOn(t, l, c, adjustments...)
 }
 
-func startWithUDP(t *testing.T, c Config, adjustments ...func(*Server)) *site {
+func startWithUDP(t *testing.T, c Config) *site {
 	t.Helper()
 	l, err := Listen("127.0.0.1:0")
 	require.NoError(t, err)
-	return startOn(t, l, c, adjustments...)
+	return startOn(t, l, c)
 }
 
 func startOn(t *testing.T, l net.Listener, c Config, adjustments ...func(*Server)) *site {

@@ -155,10 +155,10 @@ func TestAPlayerWhoGivesUpBetweenTwoServersWaitsAtNeither(t *testing.T) {
 		} else {
 			waiting.Add(1)
 		}
-		for said := (signal.Message{}); err == nil; {
+		for err == nil {
 			var data []byte
 			_, data, err = conn.Read(r.Context())
-			if said, _ = signal.Decode(data); said.Type == signal.Leave && visit > moves {
+			if said, _ := signal.Decode(data); said.Type == signal.Leave && visit > moves {
 				waiting.Add(-1)
 				return
 			}
