@@ -87,34 +87,13 @@ func writeCommands(w *bitstream.Writer, commands []byte, bulk bool) {
 	}
 }
 
-// writeChange writes a frame: for each changed byte, how many unchanged ones
-// precede it, its value, and whether another follows.
 func writeChange(w *bitstream.Writer, previous, next []byte) {
-	after := 0 // the last changed byte
-	for i, b := range next {
-		if b == previous[i] {
-			continue
-		}
-		if after == 0 {
-			writeCode(w, codeChange)
-		} else {
-			w.Bool(true)
-		}
-		w.Small(i-after, 0)
-		w.Bits(uint32(b), 8)
-		after = i + 1
+	if bytes.Equal(previous, next) {
+		writeCode(w, codeRepeat)
+		return
 	}
-	w.Bool(false) // no more changes, or with none at all, codeRepeat
-}
-
-func readChange(r *bitstream.Reader, wire []byte) bool {
-	for i, more := 0, true; more; i, more = i+1, r.Bool() {
-		if i += r.Small(0); i >= len(wire) {
-			return false
-		}
-		wire[i] = byte(r.Bits(8))
-	}
-	return true
+	writeCode(w, codeChange)
+	w.Changes(previous, next)
 }
 
 // Decode reads from the start of src what Append wrote for the frames from first
@@ -145,7 +124,7 @@ func (q *Queue) Decode(src []byte, start, first, limit int) (end int, rest []byt
 		} else if wanted {
 			q.commands[place(end)] = nil
 		}
-		if code > codeChange || code == codeChange && !readChange(&r, q.current) {
+		if code > codeChange || code == codeChange && !r.Changes(q.current) {
 			return 0, nil, errGarbled
 		}
 

@@ -144,6 +144,33 @@ func (f *Format) Neutral() snapshot.Value { return f.neutral }
 // WireSize returns the size in bytes of an input as it is sent.
 func (f *Format) WireSize() int { return f.wireSize }
 
+// Encode writes a packed input as it is sent, in WireSize bytes.
+func (f *Format) Encode(wire, packed []byte) {
+	if f.toWire == nil {
+		copy(wire, packed)
+	} else {
+		f.toWire(wire, packed)
+	}
+}
+
+// Decode reads any WireSize bytes as a packed input.
+func (f *Format) Decode(packed, wire []byte) {
+	if f.fromWire == nil {
+		copy(packed, wire)
+	} else {
+		f.fromWire(packed, wire)
+	}
+}
+
+// Predict writes a guess at a packed input, from the last that is known, which is age frames older.
+func (f *Format) Predict(guess, last []byte, age int) {
+	if f.predict == nil {
+		copy(guess, last)
+	} else {
+		f.predict(guess, last, age)
+	}
+}
+
 // RoundTrip returns an input as a system would see it: as it is given, and after the
 // serializer has carried it. The two must be equal.
 func (f *Format) RoundTrip(packed []byte) (given, carried []byte) {

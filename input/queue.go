@@ -153,12 +153,8 @@ func (q *Queue) Use(frame int) Seat {
 	case known || q.closed:
 		return Seat{Input: q.format.neutral.Data}
 	}
-	guess, last := q.guesses.at(frame), q.packed.at(q.end-1)
-	if q.format.predict != nil {
-		q.format.predict(guess, last, frame-q.end+1)
-	} else {
-		copy(guess, last)
-	}
+	guess := q.guesses.at(frame)
+	q.format.Predict(guess, q.packed.at(q.end-1), frame-q.end+1)
 	return Seat{Input: guess, Present: true}
 }
 

@@ -37,8 +37,8 @@ func (s *Session) offer(joiners []member) {
 }
 
 func (s *Session) readCanvass(from *link, kind byte, r *reader) verdict {
-	switch digest := r.word(); {
-	case !r.done():
+	switch digest := r.Word(); {
+	case !r.Done():
 		return malformed
 	case digest != s.roster.digest:
 		return stale

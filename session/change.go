@@ -96,22 +96,22 @@ var errBadChange = errors.New("its change of the roster is not a possible one")
 // parseChange reads a copy of a change, and checks it against the roster.
 func (s *Session) parseChange(data []byte) (*change, error) {
 	c := &change{encoded: bytes.Clone(data)}
-	r := reader{rest: c.encoded}
-	for range r.upTo(MaxPlayers) {
-		d := departure{grounds{cause(r.upTo(int(misbehaved))), r.text()}, s.readTail(&r)}
-		r.require(c.removes(d.seats) == nil)
+	r := readerOf(c.encoded)
+	for range r.UpTo(MaxPlayers) {
+		d := departure{grounds{cause(r.UpTo(int(misbehaved))), r.Text()}, s.readTail(&r)}
+		r.Require(c.removes(d.seats) == nil)
 		c.departures = append(c.departures, d)
 	}
 	c.joins = r.members(s.allSeats &^ s.roster.seats())
-	if r.flag() {
+	if r.Flag() {
 		c.recovery = &recovery{frame: r.frame()}
 		for range s.allSeats.count() {
-			c.recovery.hashes = append(c.recovery.hashes, r.word())
+			c.recovery.hashes = append(c.recovery.hashes, r.Word())
 		}
-		r.require(s.config.Recover && len(c.departures)+len(c.joins) == 0 && s.isSaved(c.recovery.frame))
+		r.Require(s.config.Recover && len(c.departures)+len(c.joins) == 0 && s.isSaved(c.recovery.frame))
 	}
-	r.require(len(c.departures) == 0 || len(c.joins) == 0)
-	if !r.done() || s.playing && c.removes(s.local) == nil && !s.canApply(c) {
+	r.Require(len(c.departures) == 0 || len(c.joins) == 0)
+	if !r.Done() || s.playing && c.removes(s.local) == nil && !s.canApply(c) {
 		return nil, errBadChange
 	}
 	return c, nil
@@ -170,12 +170,12 @@ func (m message) tail(t *tail) message {
 func (s *Session) readTail(r *reader) tail {
 	t := tail{seats: r.seats(), first: r.frame()}
 	m, ok := s.roster.find(t.seats)
-	r.require(ok && t.first >= m.since)
-	for range r.upTo(ringFrames) {
+	r.Require(ok && t.first >= m.since)
+	for range r.UpTo(ringFrames) {
 		step := make([]input.Seat, t.seats.count())
 		for i := range step {
 			step[i] = r.seat(s.neutral)
-			r.require(step[i].Present)
+			r.Require(step[i].Present)
 		}
 		t.steps = append(t.steps, step)
 	}

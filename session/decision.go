@@ -11,20 +11,20 @@ import (
 // passes each one on before it says anything of the new roster, and links keep
 // their order, so no later message can arrive too early.
 func (s *Session) readDecision(l *link, r *reader) verdict {
-	parent := r.word()
+	parent := r.Word()
 	switch {
-	case r.failed || l.seats == 0:
+	case r.Failed || l.seats == 0:
 		return malformed
 	case !s.knowsRoster || parent != s.roster.digest:
 		return stale
 	case s.playing && l.peer == nil:
 		l.early = true // a member takes no stranger's word for it, while it has another's to wait for
 		if slices.ContainsFunc(s.voter.offered, l.isOf) {
-			s.voter.reported = slices.Clone(r.rest)
+			s.voter.reported = slices.Clone(r.Rest)
 		}
 		return accepted
 	}
-	c, err := s.parseChange(r.rest)
+	c, err := s.parseChange(r.Rest)
 	if err == nil && !s.canTakeSeat(c) {
 		err = errBadChange
 	}

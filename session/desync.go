@@ -81,12 +81,12 @@ func (s *Session) beginComparison(suspect int) {
 }
 
 func (s *Session) readHashes(p *peer, r *reader) verdict {
-	digest, suspect, theirs := r.word(), r.frame(), hashList{first: r.frame()}
-	for range r.upTo(ringFrames) {
-		theirs.hashes = append(theirs.hashes, r.word())
+	digest, suspect, theirs := r.Word(), r.frame(), hashList{first: r.frame()}
+	for range r.UpTo(ringFrames) {
+		theirs.hashes = append(theirs.hashes, r.Word())
 	}
 	switch {
-	case !r.done(), suspect > s.sampled():
+	case !r.Done(), suspect > s.sampled():
 		return malformed
 	case s.config.Recover && digest != s.roster.digest:
 		return stale

@@ -13,17 +13,23 @@ const maxCatchUp = 250 * time.Millisecond
 //		match.Tick()
 //	}
 type Driver struct {
-	session *Session
-	rate    time.Duration // ticks a second
-	began   bool
-	epoch   time.Time     // when tick 0 of the current second was due
-	next    time.Duration // the number of the next tick within that second
+	paced Paced
+	rate  time.Duration // ticks a second
+	began bool
+	epoch time.Time     // when tick 0 of the current second was due
+	next  time.Duration // the number of the next tick within that second
 }
 
-// NewDriver returns a driver for the session. Its first tick is due at once.
-func NewDriver(s *Session) *Driver {
-	return &Driver{session: s, rate: time.Duration(s.manifest.TickRate)}
+// Paced is what a Driver keeps time for: a Session, or a host or a client of package reconcile.
+type Paced interface {
+	// TickRate returns the number of steps a second.
+	TickRate() int
+	// TickLength returns how long after the last tick the next should come.
+	TickLength() time.Duration
 }
+
+// NewDriver returns a driver for a session. Its first tick is due at once.
+func NewDriver(s Paced) *Driver { return &Driver{paced: s, rate: time.Duration(s.TickRate())} }
 
 // Due returns how many ticks have come due since the last call.
 func (d *Driver) Due(now time.Time) int {
@@ -35,7 +41,7 @@ func (d *Driver) Due(now time.Time) int {
 	}
 	due := 0
 	for ; !now.Before(d.Next()); due++ {
-		d.epoch = d.epoch.Add(d.session.TickLength() - d.session.tickLength)
+		d.epoch = d.epoch.Add(d.paced.TickLength() - time.Second/d.rate)
 		// Counting within whole seconds keeps rates such as 45 from drifting.
 		if d.next++; d.next == d.rate {
 			d.epoch, d.next = d.epoch.Add(time.Second), 0

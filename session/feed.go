@@ -29,8 +29,8 @@ type feed struct {
 }
 
 func (s *Session) readFollow(l *link, r *reader) verdict {
-	f := &feed{id: r.number(), placed: r.flag(), astray: r.flag(), cursor: r.frame(), chain: r.word()}
-	if !r.done() || s.local == 0 {
+	f := &feed{id: r.Number(), placed: r.Flag(), astray: r.Flag(), cursor: r.frame(), chain: r.Word()}
+	if !r.Done() || s.local == 0 {
 		return malformed
 	}
 	if l.feed = f; f.id == 0 {
@@ -40,9 +40,9 @@ func (s *Session) readFollow(l *link, r *reader) verdict {
 }
 
 func (l *link) readProgress(r *reader) verdict {
-	id, played := r.number(), r.frame()
+	id, played := r.Number(), r.frame()
 	switch f := l.feed; {
-	case !r.done():
+	case !r.Done():
 		return malformed
 	case f == nil || f.id != id || !f.begun:
 		return stale

@@ -67,9 +67,9 @@ func (s *Session) stepsDue() int {
 
 // playStep plays the next step of the feed, and checks the state that it leads to.
 func (s *Session) playStep() {
-	r := reader{rest: s.buffer[s.playedTo:]}
+	r := readerOf(s.buffer[s.playedTo:])
 	hash := s.readStep(&r)
-	s.playedTo = len(s.buffer) - len(r.rest)
+	s.playedTo = len(s.buffer) - len(r.Rest)
 	s.advance(s.seats)
 
 	before, state := s.at(s.current-1).chain, s.at(s.current)
@@ -99,7 +99,7 @@ func (s *Session) playStep() {
 
 // finalizeFed makes the live state final, with the unsaved ones before it.
 func (s *Session) finalizeFed(adopted *parcel) {
-	r := reader{rest: s.buffer[s.finalTo:s.playedTo]}
+	r := readerOf(s.buffer[s.finalTo:s.playedTo])
 	for s.confirmed = s.current; s.final < s.current; {
 		if s.final+1 == s.current && adopted != nil && adopted.recovered {
 			s.recordRecovery(adopted.state)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/retick/retick/internal/wire"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -58,8 +59,8 @@ func (s *Session) readHello(l *link, match int, r *reader) verdict {
 	if l.greeted {
 		return repeated
 	}
-	where, protocol := "at "+l.seats.String(), r.number()
-	if r.failed {
+	where, protocol := "at "+l.seats.String(), r.Number()
+	if r.Failed {
 		return malformed
 	}
 	if err := agree("the protocol version", protocolVersion, protocol, where); err != nil {
@@ -67,7 +68,7 @@ func (s *Session) readHello(l *link, match int, r *reader) verdict {
 	}
 
 	var theirs hello
-	if json.Unmarshal(r.rest, &theirs) != nil || len(theirs.Seats) > MaxPlayers || len(theirs.Seating) > maxTextBytes ||
+	if json.Unmarshal(r.Rest, &theirs) != nil || len(theirs.Seats) > MaxPlayers || len(theirs.Seating) > wire.MaxText ||
 		theirs.Window < 0 || theirs.Window > MaxWindow || !theirs.hasRole() {
 		return malformed
 	}

@@ -58,8 +58,8 @@ func (s *Session) unwilling() (seats seatSet) {
 func (s *Session) isWelcome() bool { return !s.playing && s.askedOf != 0 && s.unwilling() == 0 }
 
 func (s *Session) readRequest(l *link, r *reader) verdict {
-	ticket, asked := r.word(), &request{r.word(), r.frame(), r.word()}
-	if !r.done() || l.role != joiner || ticket == 0 || l.ticket != 0 && l.ticket != ticket {
+	ticket, asked := r.Word(), &request{r.Word(), r.frame(), r.Word()}
+	if !r.Done() || l.role != joiner || ticket == 0 || l.ticket != 0 && l.ticket != ticket {
 		return malformed
 	}
 	l.ticket, l.request = ticket, asked

@@ -103,9 +103,9 @@ func (s *Session) sendPlea(against seatSet, reason string) {
 }
 
 func (s *Session) readPlea(from *peer, r *reader) verdict {
-	digest, against, reason := r.word(), s.peerAt(r.number()), r.text()
+	digest, against, reason := r.Word(), s.peerAt(r.Number()), r.Text()
 	switch {
-	case !r.done():
+	case !r.Done():
 		return malformed
 	case digest != s.roster.digest || against == nil || from.expelled != nil:
 		return stale

@@ -60,9 +60,9 @@ func (s *Session) dispatch(l *link, data []byte, mayBePart bool) verdict {
 		return malformed
 	}
 	kind, r := data[0], &s.reader
-	*r = reader{rest: data[1:]}
-	switch match := r.number(); {
-	case r.failed:
+	*r = readerOf(data[1:])
+	switch match := r.Number(); {
+	case r.Failed:
 		return malformed
 	case match < s.config.Match:
 		return stale
@@ -109,8 +109,8 @@ func (s *Session) dispatch(l *link, data []byte, mayBePart bool) verdict {
 }
 
 func (l *link) postInParts(m message) {
-	r := reader{rest: m[1:]}
-	match, sent := r.number(), 0
+	r := readerOf(m[1:])
+	match, sent := r.Number(), 0
 	for part := range slices.Chunk(m, partBytes) {
 		sent += len(part)
 		l.post(append(message{kindPart}.numbers(match).flag(sent == len(m)), part...))
@@ -118,19 +118,19 @@ func (l *link) postInParts(m message) {
 }
 
 func (s *Session) readPart(l *link, r *reader) verdict {
-	switch last := r.flag(); {
-	case r.failed || l.seats == 0:
+	switch last := r.Flag(); {
+	case r.Failed || l.seats == 0:
 		return malformed
-	case len(l.parts)+len(r.rest) > maxWholeMessage:
+	case len(l.parts)+len(r.Rest) > maxWholeMessage:
 		l.parts = nil
 		s.convictLink(l, fmt.Errorf("it sent a message of more than %d bytes", maxWholeMessage))
 		return oversized
 	case last:
-		whole := slices.Concat(l.parts, r.rest)
+		whole := slices.Concat(l.parts, r.Rest)
 		l.parts = nil
 		return s.dispatch(l, whole, false)
 	}
-	l.parts = append(l.parts, r.rest...)
+	l.parts = append(l.parts, r.Rest...)
 	return accepted
 }
 
@@ -141,14 +141,14 @@ func (s *Session) commandsMessage(seat, frame int, commands []byte) message {
 var errForeignSeat = errors.New("it sent input for a seat that it does not play")
 
 func (s *Session) readCommands(p *peer, r *reader) verdict {
-	seat, frame := r.number(), r.frame()
+	seat, frame := r.Number(), r.frame()
 	switch {
-	case r.failed:
+	case r.Failed:
 		return malformed
 	case !p.seats.has(seat):
 		return s.convict(p, errForeignSeat)
 	}
-	if err := s.queues[seat].Supply(frame, s.inputLimit(p), r.rest); err != nil {
+	if err := s.queues[seat].Supply(frame, s.inputLimit(p), r.Rest); err != nil {
 		return s.convict(p, err)
 	}
 	return accepted
@@ -158,7 +158,7 @@ func (s *Session) readCommands(p *peer, r *reader) verdict {
 // when every member has confirmed it alike.
 func (s *Session) readFinished(l *link, r *reader) verdict {
 	witness := l.peer != nil && !s.following && s.live()
-	if !r.done() || witness && s.confirmed != s.last {
+	if !r.Done() || witness && s.confirmed != s.last {
 		return malformed
 	}
 	l.finished, l.feed, s.ending = true, nil, s.ending || l.seats != 0
@@ -184,8 +184,8 @@ func (s *Session) goodbye(why farewell, reason string) message {
 }
 
 func (s *Session) readGoodbye(l *link, r *reader) verdict {
-	why, reason := farewell(r.upTo(int(turnedAway))), r.text()
-	if !r.done() {
+	why, reason := farewell(r.UpTo(int(turnedAway))), r.Text()
+	if !r.Done() {
 		return malformed
 	}
 	g := &grounds{disconnected, fmt.Sprintf("it gave up, saying %q", reason)}

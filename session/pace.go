@@ -53,6 +53,9 @@ type lead struct {
 	advantage    int // ours over the peer
 }
 
+// TickRate returns the game's number of steps a second.
+func (s *Session) TickRate() int { return s.manifest.TickRate }
+
 // TickLength returns how long after the last tick the next should come: one step's
 // time, give or take up to 5%, by which the peers keep level. A Driver follows it.
 // A session that is never asked for it skips a whole tick now and then instead.

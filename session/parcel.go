@@ -71,10 +71,10 @@ func (m message) parcel(p *parcel) message {
 
 // readParcel begins to receive a state.
 func (s *Session) readParcel(r *reader) error {
-	p := &parcel{frame: r.frame(), size: r.number(), hash: r.word(), before: r.word(), recovered: r.flag(), slot: noSlot}
+	p := &parcel{frame: r.frame(), size: r.Number(), hash: r.Word(), before: r.Word(), recovered: r.Flag(), slot: noSlot}
 	placed := p.frame == s.received+1 && s.isSaved(p.frame) || s.status == Connecting
 	switch {
-	case !r.done() || s.arriving != nil || !placed || p.frame > s.config.lastFrame():
+	case !r.Done() || s.arriving != nil || !placed || p.frame > s.config.lastFrame():
 		return errors.New("it is out of place")
 	case p.size > s.config.MaxSnapshot:
 		return fmt.Errorf("it has %d bytes, and may have %d", p.size, s.config.MaxSnapshot)

@@ -164,7 +164,7 @@ var errBadPromise = errors.New("its vote is not a possible one")
 func (s *Session) readVote(from *peer, kind byte, b ballot, r *reader) verdict {
 	p := s.proposal
 	switch {
-	case kind != kindPromise && !r.done():
+	case kind != kindPromise && !r.Done():
 		return malformed
 	case kind == kindOutbid:
 		s.noteBallot(b)

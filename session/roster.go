@@ -96,9 +96,9 @@ func (m message) members(members []member) message {
 
 // members reads members that play only free seats, and none of them twice.
 func (r *reader) members(free seatSet) (members []member) {
-	for range r.upTo(MaxPlayers) {
-		m := member{seats: r.seats(), since: r.frame(), ticket: r.word()}
-		r.require(m.seats != 0 && m.seats&^free == 0)
+	for range r.UpTo(MaxPlayers) {
+		m := member{seats: r.seats(), since: r.frame(), ticket: r.Word()}
+		r.Require(m.seats != 0 && m.seats&^free == 0)
 		members, free = append(members, m), free&^m.seats
 	}
 	return members
@@ -109,7 +109,7 @@ func (m message) roster(r *roster) message {
 }
 
 func (r *reader) roster(all seatSet) roster {
-	read := roster{epoch: r.number(), recoveries: r.number(), recovered: r.frame(), relapses: r.number(), digest: r.word()}
+	read := roster{epoch: r.Number(), recoveries: r.Number(), recovered: r.frame(), relapses: r.Number(), digest: r.Word()}
 	for _, m := range r.members(all) {
 		read.add(m)
 	}

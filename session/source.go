@@ -130,8 +130,8 @@ func (s *Session) watchFeed() {
 }
 
 func (s *Session) readFeed(l *link, kind byte, r *reader) verdict {
-	switch id := r.number(); {
-	case r.failed:
+	switch id := r.Number(); {
+	case r.Failed:
 		return malformed
 	case l != s.source || id != s.feedID || l.shunned != nil:
 		return stale
@@ -141,7 +141,7 @@ func (s *Session) readFeed(l *link, kind byte, r *reader) verdict {
 	what := "snapshot"
 	switch {
 	case kind == kindDenial:
-		l.shunned, l.denied = fmt.Errorf("this peer is %w a feed by %v, which says %q", ErrRefused, l.seats, r.text()), true
+		l.shunned, l.denied = fmt.Errorf("this peer is %w a feed by %v, which says %q", ErrRefused, l.seats, r.Text()), true
 		return accepted
 	case kind == kindRoster:
 		what, err = "roster", s.readRoster(r)
@@ -150,7 +150,7 @@ func (s *Session) readFeed(l *link, kind byte, r *reader) verdict {
 	case kind == kindState:
 		err = s.readParcel(r)
 	case kind == kindChunk:
-		err = s.readChunk(r.rest)
+		err = s.readChunk(r.Rest)
 	default:
 		what, err = "feed", s.readSteps(r)
 	}
@@ -177,8 +177,8 @@ func (s *Session) noteFed() {
 var errGarbled = errors.New("it does not decode")
 
 func (s *Session) readRoster(r *reader) error {
-	ticket, theirs := r.word(), r.roster(s.allSeats)
-	if !r.done() || ticket == 0 {
+	ticket, theirs := r.Word(), r.roster(s.allSeats)
+	if !r.Done() || ticket == 0 {
 		return errGarbled
 	}
 	if s.ticket == 0 && s.hello.Role == joiner {
@@ -192,13 +192,13 @@ func (s *Session) readRoster(r *reader) error {
 }
 
 func (s *Session) readSteps(r *reader) error {
-	count := r.upTo(feedFrames)
-	steps := r.rest
+	count := r.UpTo(feedFrames)
+	steps := r.Rest
 	for range count {
 		s.readStep(r)
 	}
 	switch {
-	case !r.done() || count == 0:
+	case !r.Done() || count == 0:
 		return errGarbled
 	case s.status == Connecting, s.arriving != nil && s.arriving.slot == noSlot:
 		return errors.New("its steps come before their state")
@@ -211,7 +211,7 @@ func (s *Session) readSteps(r *reader) error {
 
 // readStep reads a step's inputs into s.seats, and returns the hash that they lead to.
 func (s *Session) readStep(r *reader) (hash uint64) {
-	hash = r.word()
+	hash = r.Word()
 	for seat := range s.seats {
 		s.seats[seat] = r.seat(s.neutral)
 	}

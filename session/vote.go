@@ -89,10 +89,10 @@ func (s *Session) ballotMessage(kind byte, b ballot) message {
 }
 
 func (s *Session) readBallot(p *peer, kind byte, r *reader) verdict {
-	digest, b := r.word(), ballot(r.upTo(maxBallot))
+	digest, b := r.Word(), ballot(r.UpTo(maxBallot))
 	asks := kind == kindPrepare || kind == kindAccept
 	switch {
-	case r.failed, b.round() == 0, asks && b.owner() != p.seats.lowest():
+	case r.Failed, b.round() == 0, asks && b.owner() != p.seats.lowest():
 		return malformed
 	case digest != s.roster.digest, asks && p.expelled != nil:
 		return stale
@@ -110,7 +110,7 @@ func (s *Session) readBallot(p *peer, kind byte, r *reader) verdict {
 
 func (s *Session) readPrepare(from *peer, b ballot, r *reader) verdict {
 	named := r.seats()
-	if !r.done() {
+	if !r.Done() {
 		return malformed
 	}
 	p := s.promise(b, named)
@@ -124,12 +124,12 @@ func (s *Session) readPrepare(from *peer, b ballot, r *reader) verdict {
 }
 
 func (s *Session) parsePromise(r *reader) (*promise, bool) {
-	r.rest = bytes.Clone(r.rest)
-	p := &promise{accepted: ballot(r.upTo(maxBallot)), value: r.bytes(), joiners: r.members(s.allSeats &^ s.roster.seats())}
-	for range r.upTo(MaxPlayers) {
+	r.Rest = bytes.Clone(r.Rest)
+	p := &promise{accepted: ballot(r.UpTo(maxBallot)), value: r.Bytes(), joiners: r.members(s.allSeats &^ s.roster.seats())}
+	for range r.UpTo(MaxPlayers) {
 		p.tails = append(p.tails, s.readTail(r))
 	}
-	if !r.done() || slices.ContainsFunc(p.tails, func(t tail) bool { return !s.meets(&t) }) {
+	if !r.Done() || slices.ContainsFunc(p.tails, func(t tail) bool { return !s.meets(&t) }) {
 		return nil, false
 	}
 	if p.accepted != 0 {
@@ -140,7 +140,7 @@ func (s *Session) parsePromise(r *reader) (*promise, bool) {
 }
 
 func (s *Session) readAccept(from *peer, b ballot, r *reader) verdict {
-	c, err := s.parseChange(r.rest)
+	c, err := s.parseChange(r.Rest)
 	if err != nil {
 		return s.convict(from, err)
 	}

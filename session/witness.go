@@ -84,7 +84,7 @@ func (s *Session) testify(d *Desync) {
 
 func (s *Session) readTestimony(l *link, r *reader) verdict {
 	switch {
-	case len(r.rest) > MaxTestimony:
+	case len(r.Rest) > MaxTestimony:
 		l.testified = true
 		return oversized
 	case !l.owesTestimony():
@@ -93,7 +93,7 @@ func (s *Session) readTestimony(l *link, r *reader) verdict {
 		return stale
 	}
 	l.testified = true
-	s.config.Witness.Hear(l.seats.list(), r.rest)
+	s.config.Witness.Hear(l.seats.list(), r.Rest)
 	return accepted
 }
 

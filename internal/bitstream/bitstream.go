@@ -47,6 +47,24 @@ func (w *Writer) Small(v int, k uint) {
 // Signed is like Small for a number of either sign.
 func (w *Writer) Signed(v int, k uint) { w.Small(int(uint32(v<<1)^uint32(int32(v)>>31)), k) }
 
+// Changes writes how next differs from previous, which it must: for each changed byte, how
+// many unchanged ones precede it, its value, and whether another follows.
+func (w *Writer) Changes(previous, next []byte) {
+	after := 0 // the last changed byte
+	for i, b := range next {
+		if b == previous[i] {
+			continue
+		}
+		if after > 0 {
+			w.Bool(true)
+		}
+		w.Small(i-after, 0)
+		w.Bits(uint32(b), 8)
+		after = i + 1
+	}
+	w.Bool(false)
+}
+
 // Len returns the length in bits of the slice so far.
 func (w *Writer) Len() int { return 8*len(w.out) + int(w.count) }
 
@@ -104,6 +122,17 @@ func (r *Reader) Small(k uint) int {
 func (r *Reader) Signed(k uint) int {
 	v := r.Small(k)
 	return v>>1 ^ -(v & 1)
+}
+
+// Changes makes in data those that Writer.Changes wrote, and reports whether they fit.
+func (r *Reader) Changes(data []byte) bool {
+	for i, more := 0, true; more; i, more = i+1, r.Bool() {
+		if i += r.Small(0); i >= len(data) {
+			return false
+		}
+		data[i] = byte(r.Bits(8))
+	}
+	return true
 }
 
 // Failed reports whether the input ran out or held a number too large.

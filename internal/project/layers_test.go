@@ -21,13 +21,13 @@ const (
 
 // A package may import those of its own layer and of earlier ones.
 var layers = [][]string{
-	{"fixed", "snapshot", "netpeer", "internal/bitstream", "internal/signal", "internal/typed", "internal/socket"},
+	{"fixed", "snapshot", "netpeer", "internal/bitstream", "internal/wire", "internal/signal", "internal/typed", "internal/socket"},
 	{"netpeer/internal/conduit", "netpeer/internal/relay"},
 	{"sim", "input", "netpeer/simnet", "netpeer/rtc", "netpeer/rtc/internal/field", "netpeer/linktest", "netpeer/message"},
 	{"sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver"},
-	{"sim/anim", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "input/sheet", "netpeer/lobby"},
+	{"sim/anim", "sim/lag", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "input/sheet", "netpeer/lobby"},
 	{"session", "screen"},
-	{"session/desync"},
+	{"session/desync", "session/reconcile"},
 	{"internal/inspect", "internal/sabotage"},
 	{"play"},
 	{"web"},
@@ -39,7 +39,7 @@ var layers = [][]string{
 }
 
 var core = []string{
-	"fixed", "snapshot", "sim", "sim/anim", "input", "session",
+	"fixed", "snapshot", "sim", "sim/anim", "sim/lag", "input", "session", "session/reconcile", "internal/wire",
 	"sim/physics", "sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver",
 }
 
