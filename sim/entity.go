@@ -13,6 +13,9 @@ type Entity struct {
 	generation uint32
 }
 
+// EntityOf returns the entity that an ID names in a stored state.
+func EntityOf(id snapshot.ID) Entity { return Entity{id.Index, id.Generation} }
+
 // Index returns the entity's place in the order of every loop. A later entity
 // may have the same index.
 func (e Entity) Index() int {

@@ -103,9 +103,18 @@ func (a *audience) reached() {
 	}
 }
 
+// Observed reports whether the world has an observer.
+func (w *World) Observed() bool { return len(w.observers) > 0 }
+
+// Show tells the observers of the live state, unless they know it, or its step is final.
+func (w *World) Show() {
+	if w.unseen && !w.repeating() {
+		w.reached()
+	}
+}
+
 func (w *World) beforeStep() {
 	if !w.repeating() {
-		w.reached()
 		frame := w.Frame()
 		for _, l := range w.ledgers {
 			l.open(frame)

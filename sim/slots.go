@@ -40,16 +40,25 @@ func (w *World) Decode(slot int, data []byte) error {
 	if err != nil {
 		return err
 	}
+	if err = w.Import(slot, image); !errors.Is(err, snapshot.ErrMismatch) { // past the retention, it is there all the same
+		w.markDecoded(slot)
+	}
+	return err
+}
+
+// Export returns a copy of the state in a slot.
+func (w *World) Export(slot int) *snapshot.Image { return w.store.Export(slot) }
+
+// Import is like Decode, for a state that belongs with those that the world has been through:
+// to load it is a rollback, and no jump.
+func (w *World) Import(slot int, image *snapshot.Image) error {
 	for row := range image.Rows(matchColumn) {
 		if data := row.Value.Data; len(data) > 0 && int(data[0]) != w.players {
 			return fmt.Errorf("%w: the number of players is %d here and %d in the snapshot", snapshot.ErrMismatch, w.players, data[0])
 		}
 	}
-	err = w.store.Import(slot, image)
-	if !errors.Is(err, snapshot.ErrMismatch) { // past the retention, it is there all the same
-		w.markDecoded(slot)
-	}
-	return err
+	w.clearDecoded(slot)
+	return w.store.Import(slot, image)
 }
 
 // Size returns the packed size in bytes of the live state.

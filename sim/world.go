@@ -159,6 +159,13 @@ func (w *World) Input() *input.Format { return w.rules.input }
 // to fill in. The world neither changes nor keeps them, so clear their commands
 // before the next step. If a system panics, so does Advance, with a *Panic.
 func (w *World) Advance(seats []input.Seat) {
+	w.Show()
+	w.Rehearse(seats)
+}
+
+// Rehearse is Advance, except that observers are not shown the state that it starts from. It
+// lets a session choose what they see, with Show and Settle.
+func (w *World) Rehearse(seats []input.Seat) {
 	if len(seats) != w.players {
 		panic(fmt.Sprintf("sim: a step has %d seats, and the world %d", len(seats), w.players))
 	}

@@ -48,13 +48,23 @@ func Parse(data []byte) (*Image, error) {
 	if len(body) > 0 {
 		return nil, damaged("%d bytes follow the last column", len(body))
 	}
-	if err := im.checkOwners(); err != nil {
+	if err := im.check(); err != nil {
 		return nil, err
 	}
-	if size := im.pageBytes(); size > MaxStateBytes {
-		return nil, fmt.Errorf("%w: the state takes %d MiB, and may take %d", ErrLimit, size>>20, MaxStateBytes>>20)
-	}
 	return im, nil
+}
+
+// check returns an error unless a store can hold the image.
+func (im *Image) check() error {
+	for c, heading := range im.schema {
+		if err := checkColumn(heading, im.columns[c]); err != nil {
+			return damaged("column %s: %v", heading.Name, err)
+		}
+	}
+	if size := im.pageBytes(); size > MaxStateBytes {
+		return fmt.Errorf("%w: the state takes %d MiB, and may take %d", ErrLimit, size>>20, MaxStateBytes>>20)
+	}
+	return im.checkOwners()
 }
 
 func (im *Image) parseSchema(data []byte) (rest []byte, err error) {
@@ -74,8 +84,8 @@ func parseColumn(heading Heading, data []byte) (blocks []block, rest []byte, err
 	if !ok {
 		return nil, nil, errShort
 	}
-	size, restricted := heading.Type.Size(), heading.Type.restricted()
-	var rows, extent int64
+	size := heading.Type.Size()
+	var extent int64
 	blocks = make([]block, count)
 	for i := range blocks {
 		if len(data) < blockHeaderBytes {
@@ -86,8 +96,7 @@ func parseColumn(heading Heading, data []byte) (blocks []block, rest []byte, err
 		if mask == 0 || number*BlockRows < extent {
 			return nil, nil, fmt.Errorf("block %d is empty or out of order", number)
 		}
-		rows, extent = rows+int64(bits.OnesCount64(mask)), number*BlockRows+int64(bits.Len64(mask))
-		if extent > int64(heading.Role.maxRows()) {
+		if extent = number*BlockRows + int64(bits.Len64(mask)); extent > int64(heading.Role.maxRows()) {
 			return nil, nil, fmt.Errorf("row %d is out of range", extent-1)
 		}
 		length := bits.OnesCount64(mask) * size
@@ -95,17 +104,24 @@ func parseColumn(heading Heading, data []byte) (blocks []block, rest []byte, err
 			return nil, nil, errShort
 		}
 		blocks[i], data = block{int(number), mask, data[:length]}, data[length:]
+	}
+	return blocks, data, nil
+}
 
-		for unchecked := blocks[i].rows; restricted && len(unchecked) > 0; {
+func checkColumn(heading Heading, blocks []block) error {
+	rows, extent, restricted := 0, 0, heading.Type.restricted()
+	for _, b := range blocks {
+		rows, extent = rows+bits.OnesCount64(b.mask), b.number*BlockRows+bits.Len64(b.mask)
+		for unchecked, ok := b.rows, true; restricted && len(unchecked) > 0; {
 			if unchecked, ok = heading.Type.cutValid(unchecked); !ok {
-				return nil, nil, errOutOfRange
+				return errOutOfRange
 			}
 		}
 	}
-	if heading.Role == RoleTable && rows != extent || heading.Role == RoleResource && rows != 1 {
-		return nil, nil, errors.New("a row is missing")
+	if !heading.ofEntities() && rows != extent || heading.Role == RoleResource && rows != 1 {
+		return errors.New("a row is missing")
 	}
-	return blocks, data, nil
+	return nil
 }
 
 // checkOwners checks that entities have generations, and components entities.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"math/bits"
-	"slices"
 )
 
 // Absent stands in a Difference for a row that one of the states lacks.
@@ -43,13 +42,8 @@ func Diff(a, b *Image) (iter.Seq[Difference], error) {
 			if heading.Role == RoleCosmetic {
 				continue
 			}
-			var numbers []int
-			for _, either := range slices.Concat(a.columns[c], b.columns[c]) {
-				numbers = append(numbers, either.number)
-			}
-			slices.Sort(numbers)
-			for _, number := range slices.Compact(numbers) {
-				if !diffBlock(a, b, c, number, yield) {
+			for blockA, blockB := range pairBlocks(a.columns[c], b.columns[c]) {
+				if !diffBlock(a, b, heading, blockA, blockB, yield) {
 					return
 				}
 			}
@@ -57,8 +51,7 @@ func Diff(a, b *Image) (iter.Seq[Difference], error) {
 	}, nil
 }
 
-func diffBlock(a, b *Image, column, number int, yield func(Difference) bool) bool {
-	heading, blockA, blockB := a.schema[column], a.block(column, number), b.block(column, number)
+func diffBlock(a, b *Image, heading Heading, blockA, blockB block, yield func(Difference) bool) bool {
 	for m := blockA.mask | blockB.mask; m != 0; m &= m - 1 {
 		i := bits.TrailingZeros64(m)
 		rowA, inA := blockA.row(i)
@@ -66,7 +59,7 @@ func diffBlock(a, b *Image, column, number int, yield func(Difference) bool) boo
 		if inA && inB && bytes.Equal(rowA, rowB) {
 			continue
 		}
-		index, owner := number*BlockRows+i, a
+		index, owner := blockA.number*BlockRows+i, a
 		if !inA {
 			owner = b
 		}

@@ -20,12 +20,15 @@ const MaxEncodedBytes = MaxStateBytes + 32<<20
 
 // Encode returns the state in a slot as bytes, with its schema. Equal states
 // give equal bytes, on every platform and whatever their histories.
-func (s *Store) Encode(slot int) []byte {
-	im := Image{encoded: s.catalog.encoded, columns: make([][]block, len(s.columns))}
+func (s *Store) Encode(slot int) []byte { return s.Export(slot).Encode() }
+
+// Export returns a copy of the state in a slot.
+func (s *Store) Export(slot int) *Image {
+	im := &Image{s.Schema(), s.catalog.encoded, make([][]block, len(s.columns))}
 	for i, saved := range s.slot(slot) {
 		im.columns[i] = s.columns[i].export(saved)
 	}
-	return im.Encode()
+	return im
 }
 
 func (r *Rows) export(saved savedColumn) []block {

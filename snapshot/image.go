@@ -93,6 +93,26 @@ func (im *Image) block(column, number int) block {
 	return blocks[at]
 }
 
+// pairBlocks yields the blocks of two columns by number. One that a column lacks is empty.
+func pairBlocks(a, b []block) iter.Seq2[block, block] {
+	return func(yield func(block, block) bool) {
+		for len(a)+len(b) > 0 {
+			var x, y block
+			switch {
+			case len(b) == 0 || len(a) > 0 && a[0].number < b[0].number:
+				x, y.number, a = a[0], a[0].number, a[1:]
+			case len(a) == 0 || b[0].number < a[0].number:
+				x.number, y, b = b[0].number, b[0], b[1:]
+			default:
+				x, y, a, b = a[0], b[0], a[1:], b[1:]
+			}
+			if !yield(x, y) {
+				return
+			}
+		}
+	}
+}
+
 // row returns row i of the block, and whether it is present.
 func (b block) row(i int) ([]byte, bool) {
 	if b.mask>>i&1 == 0 {
@@ -104,7 +124,7 @@ func (b block) row(i int) ([]byte, bool) {
 
 // owner returns the live entity to which a row of a column belongs, or null.
 func (im *Image) owner(column Heading, index int) ID {
-	if !column.Role.byEntity() && column.Role != RoleEntities {
+	if !column.ofEntities() {
 		return ID{}
 	}
 	generation, alive := im.block(im.schema.entities(), index/BlockRows).row(index % BlockRows)

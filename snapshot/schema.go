@@ -55,6 +55,9 @@ type Heading struct {
 	Type *Type  `json:"type"`
 }
 
+// ofEntities reports whether a column's rows go when their entities do.
+func (h Heading) ofEntities() bool { return h.Role == RoleEntities || h.Role.byEntity() }
+
 func (h Heading) validate() error {
 	if err := checkName(h.Name); err != nil {
 		return err

@@ -62,7 +62,7 @@ func (s *Store) SetRetention(bytes int64) { s.retention = bytes }
 // RemoveEntity removes row i from the column of entities and every component.
 func (s *Store) RemoveEntity(i int) {
 	for c := range s.columns {
-		if r := &s.columns[c]; r.Has(i) && r.heading.Role != RoleResource && r.heading.Role != RoleTable {
+		if r := &s.columns[c]; r.Has(i) && r.heading.ofEntities() {
 			r.Remove(i)
 		}
 	}
