@@ -3,6 +3,7 @@
 package examples
 
 import (
+	ambush "github.com/retick/retick/examples/ambush/look"
 	arena "github.com/retick/retick/examples/arena/look"
 	kickabout "github.com/retick/retick/examples/kickabout/look"
 	"github.com/retick/retick/examples/meadow"
@@ -16,7 +17,7 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// Games returns every example game, arena first. The first three have a look.
+// Games returns every example game, arena first. The first four have a look.
 func Games() []*sim.Game {
-	return []*sim.Game{arena.Game, pong.Game, kickabout.Game, tally.Game, rollcall.Game, swarm.Game, meadow.Game, pile.Game, pyramid.Game, mixed.Game}
+	return []*sim.Game{arena.Game, pong.Game, kickabout.Game, ambush.Game, tally.Game, rollcall.Game, swarm.Game, meadow.Game, pile.Game, pyramid.Game, mixed.Game}
 }

@@ -1,13 +1,12 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/retick/retick/input/replay"
-	"github.com/retick/retick/session"
 	"github.com/retick/retick/sim"
 )
 
@@ -18,6 +17,9 @@ func Check(ctx context.Context, game *sim.Game, scenario Scenario) (*Report, err
 }
 
 func check(ctx context.Context, game *sim.Game, scenario Scenario, logging replay.Options, progress func(frame int)) (*Report, error) {
+	if scenario.Model == Server {
+		return checkHosted(ctx, game, scenario, logging, progress)
+	}
 	m, err := newMatch(game, scenario, &logging)
 	if err != nil {
 		return nil, err
@@ -27,15 +29,7 @@ func check(ctx context.Context, game *sim.Game, scenario Scenario, logging repla
 
 // judge reports on a match whose play has ended, with an error if it was cut short.
 func (m *match) judge(ctx context.Context, stopped error) (*Report, error) {
-	r := &Report{Game: m.game.Name(), Failures: []string{}, Changes: []Change{}, Recoveries: []Recovery{}}
-	switch {
-	case errors.Is(stopped, errPanic):
-		r.fail(panicked, "%v", stopped)
-	case errors.Is(stopped, errHang):
-		r.fail(hung, "%v", stopped)
-	case stopped != nil:
-		r.fail(cutShort, "%v", stopped)
-	}
+	r := newReport(m.game, stopped)
 	if err := m.describe(r); err != nil {
 		return nil, err
 	}
@@ -44,7 +38,7 @@ func (m *match) judge(ctx context.Context, stopped error) (*Report, error) {
 	} else {
 		r.Evidence = m.timelines(r.Log)
 	}
-	if r.Panic = crashIn(stopped); r.Panic != nil {
+	if r.Panic != nil {
 		if log := m.ticking.witness.LogThrough(r.Panic.Frame); log != nil {
 			r.Log = log
 		}
@@ -62,51 +56,17 @@ func (m *match) judge(ctx context.Context, stopped error) (*Report, error) {
 		r.compareWith(m.scenario.Expect)
 	}
 	if stopped == nil {
+		for _, p := range m.peers {
+			if p.sabotage != nil && p.sabotage.Armed > 0 {
+				m.misfires = append(m.misfires, fmt.Errorf("a corrupt fault never fired: peer %d confirmed no more states", p.seat))
+			}
+		}
 		m.reportMisfires(r)
 	}
 	return r, nil
 }
 
-var (
-	errHang        = errors.New("the match hangs")
-	errInterrupted = errors.New("interrupted")
-)
-
 // play ticks until every peer is done.
 func (m *match) play(ctx context.Context, progress func(frame int)) error {
-	const ticksBetweenLooks = 256
-	// The players may take four timeouts to give up, and a spectator three more, on a clock
-	// that runs at half speed.
-	patience := 20*max(m.timeout, session.DefaultTimeout) + 100*m.scenario.Net.Delay
-	before, since := int64(0), time.Duration(0)
-	for ticks := 1; m.tick(); ticks++ {
-		if ticks%ticksBetweenLooks != 0 {
-			continue
-		}
-		frame, sum := m.progress()
-		switch now := m.network.Now(); {
-		case ctx.Err() != nil:
-			return errInterrupted
-		case sum != before:
-			before, since = sum, now
-			progress(frame)
-		case now > max(since, m.quiet)+patience:
-			return fmt.Errorf("%w at frame %d", errHang, frame)
-		}
-	}
-	return m.broken
-}
-
-func (m *match) reportMisfires(r *Report) {
-	for _, f := range m.pending {
-		m.misfire(f, errors.New("the run was over"))
-	}
-	for _, err := range m.misfires {
-		r.fail(misfired, "%v", err)
-	}
-	for _, p := range m.peers {
-		if p.sabotage != nil && p.sabotage.Armed > 0 {
-			r.fail(misfired, "a corrupt fault never fired: peer %d confirmed no more states", p.seat)
-		}
-	}
+	return cmp.Or(m.run(ctx, m, progress), m.broken)
 }

@@ -105,19 +105,32 @@ type titledReport struct {
 	title string
 }
 
-func (r titledReport) summarize(out io.Writer) {
-	fmt.Fprintf(out, "%s\n\n", r.title)
+func (r *Report) hosted() bool { return r.Peers[0].ClientReport != nil }
+
+func (r *Report) tabulate(out io.Writer) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "peer\tstate\tframe\thash\trollbacks\tmean\tmax\tstalled\tbytes/s")
+	if r.hosted() {
+		fmt.Fprintln(table, "peer\tstate\tframe\thash\tcorrections\tlate\tmax lead\tstalled\tbytes/s up\tdown")
+	} else {
+		fmt.Fprintln(table, "peer\tstate\tframe\thash\trollbacks\tmean\tmax\tstalled\tbytes/s")
+	}
 	for _, p := range r.Peers {
 		name := fmt.Sprint(p.Peer)
 		if p.Spectator {
 			name += " (spectator)"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%d\t%v\t%d\t%.1f\t%d\t%.2f%%\t%.0f\n",
-			name, p.State, p.Frame, p.Hash, p.Rollbacks, p.MeanRollback, p.MaxRollback, 100*p.stalledShare(), p.BytesPerSecond)
+		if fmt.Fprintf(table, "%s\t%s\t%d\t%v\t", name, p.State, p.Frame, p.Hash); r.hosted() {
+			fmt.Fprintf(table, "%d\t%d\t%d\t%.2f%%\t%.0f\t%.0f\n", p.Corrections, p.LateInputs, p.MaxLead, 100*p.stalledShare(), p.BytesPerSecond, p.DownBytesPerSecond)
+		} else {
+			fmt.Fprintf(table, "%d\t%.1f\t%d\t%.2f%%\t%.0f\n", p.Rollbacks, p.MeanRollback, p.MaxRollback, 100*p.stalledShare(), p.BytesPerSecond)
+		}
 	}
 	_ = table.Flush()
+}
+
+func (r titledReport) summarize(out io.Writer) {
+	fmt.Fprintf(out, "%s\n\n", r.title)
+	r.tabulate(out)
 	fmt.Fprintln(out)
 
 	for _, p := range r.Peers {
@@ -148,6 +161,10 @@ func (r titledReport) summarize(out io.Writer) {
 	case len(r.Failures) > 0:
 	case r.OK && r.Forked:
 		fmt.Fprintln(out, "ok: the match forked, and each side agrees with an offline replay of its own")
+	case r.OK && r.hosted() && r.Peers[0].Filtered:
+		fmt.Fprintf(out, "ok: the host and an offline replay agree on %v after %d frames, and the clients on what they may know\n", r.Hash, r.Frames)
+	case r.OK && r.hosted():
+		fmt.Fprintf(out, "ok: the host, its clients and an offline replay agree on %v after %d frames\n", r.Hash, r.Frames)
 	case r.OK:
 		fmt.Fprintf(out, "ok: the peers and an offline replay agree on %v after %d frames\n", r.Hash, r.Frames)
 	case r.Desync != nil:

@@ -24,7 +24,7 @@ is shrunk, and written as a scenario file on which check fails in the same way.`
 		Example: "  retick soak --seeds 10000 --out failures",
 		Args:    cobra.NoArgs,
 	}
-	flags := addScenarioFlags(cmd, games, "game")
+	flags := addScenarioFlags(cmd, games, "game", "model")
 	var options SoakOptions
 	cmd.Flags().IntVar(&options.Seeds, "seeds", 100, "play `N` scenarios")
 	cmd.Flags().Uint64Var(&options.From, "from", 1, "the `SEED` of the first")
@@ -44,7 +44,7 @@ is shrunk, and written as a scenario file on which check fails in the same way.`
 			return fmt.Errorf("--out: %w", err)
 		}
 		progress, erase := showProgress(cmd, "soaking", max(options.Seeds, 1))
-		options.Setup, options.Progress = chosen.Setup, progress
+		options.Setup, options.Model, options.Progress = chosen.Setup, chosen.Model, progress
 		report, err := Soak(cmd.Context(), game, options)
 		if erase(); err != nil {
 			return err

@@ -78,6 +78,19 @@ func (f Fault) validate(players, peers int) error {
 	return checkPeer("peer", f.Peer, peers)
 }
 
+// validateHosted is validate for the server model, in which the host is the peer after the others.
+func (f Fault) validateHosted(players, host int) error {
+	switch {
+	case f.Do == Hold:
+		return errors.New("a host waits for nobody, so no peer can hold its match")
+	case f.Peer == host && slices.Contains(actions, f.Do) && !slices.Contains([]Action{Vanish, Cut, Freeze, Drift}, f.Do):
+		return fmt.Errorf("%s wants a client, and peer %d is the host", f.Do, host)
+	case f.To != nil && f.Peer != host && *f.To != host:
+		return fmt.Errorf("a client has a link only to the host, which is peer %d", host)
+	}
+	return f.validate(players, host+1)
+}
+
 // speed returns that of a clock which a drift fault has hit, in millionths.
 func (f Fault) speed() time.Duration {
 	return million + time.Duration(math.Round(f.Value*(million/100)))

@@ -165,7 +165,7 @@ func (m *match) boot(life *incarnation) error {
 		}
 	}
 	p.incarnation, m.lives = life, append(m.lives, life)
-	m.wake(p)
+	m.wake(&p.machine)
 	return nil
 }
 

@@ -2,7 +2,6 @@ package harness
 
 import (
 	"errors"
-	"fmt"
 	"time"
 )
 
@@ -11,27 +10,6 @@ var (
 	errNotPlaying = errors.New("the peer's match was over")
 	errNoMember   = errors.New("the peer was in no other member's roster")
 )
-
-// inflictNext applies the next fault, at its time.
-func (m *match) inflictNext() {
-	f := m.pending[0]
-	m.network.AdvanceTo(max(m.nextFault, m.network.Now()))
-	m.awaitFaults(m.pending[1:])
-	m.quiet = max(m.quiet, m.network.Now()+f.For)
-	if err := m.inflict(f); err != nil {
-		m.misfire(f, err)
-	}
-}
-
-func (m *match) awaitFaults(faults []Fault) {
-	if m.pending, m.nextFault = faults, never; len(faults) > 0 {
-		m.nextFault = m.timeOfTick(int64(faults[0].At), 0)
-	}
-}
-
-func (m *match) misfire(f Fault, cause error) {
-	m.misfires = append(m.misfires, fmt.Errorf("the %s fault at tick %d never fired: %w", f.Do, f.At, cause))
-}
 
 // inflict applies a fault, or says why it has nothing to act on.
 func (m *match) inflict(f Fault) error {
@@ -51,7 +29,7 @@ func (m *match) inflict(f Fault) error {
 			}
 		}
 	case Drift:
-		p.then, p.clockThen, p.speed = p.due, m.clockAtNextTick(p), f.speed()
+		m.drift(&p.machine, f)
 	case Corrupt:
 		p.sabotage.Armed++
 	default:

@@ -2,11 +2,13 @@ package harness
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/session/desync"
+	"github.com/retick/retick/sim"
 )
 
 // A Report is the outcome of a scenario.
@@ -16,7 +18,7 @@ type Report struct {
 	OK     bool         `json:"ok"`
 	Game   string       `json:"game"`
 	Frames int          `json:"frames"`
-	Hash   Hash         `json:"hash"`             // of the lowest finisher
+	Hash   Hash         `json:"hash"`             // of the lowest finisher, or of the host
 	Forked bool         `json:"forked"`           // the last two members each played on alone
 	Result string       `json:"result,omitempty"` // if the game's rules ended the match
 	Peers  []PeerReport `json:"peers"`
@@ -57,6 +59,8 @@ type PeerReport struct {
 	SkippedTicks     int     `json:"skipped_ticks"`
 	BytesPerSecond   float64 `json:"bytes_per_second"`
 	PacketsPerSecond float64 `json:"packets_per_second"`
+
+	*ClientReport // nil under rollback
 }
 
 // A Change is one of the roster.
@@ -110,11 +114,36 @@ const (
 	misfired     flaw = "misfire"
 )
 
+// newReport begins that of a match whose play has ended, with an error if it was cut short.
+func newReport(game *sim.Game, stopped error) *Report {
+	r := &Report{Game: game.Name(), Panic: crashIn(stopped), Failures: []string{}, Changes: []Change{}, Recoveries: []Recovery{}}
+	switch {
+	case errors.Is(stopped, errPanic):
+		r.fail(panicked, "%v", stopped)
+	case errors.Is(stopped, errHang):
+		r.fail(hung, "%v", stopped)
+	case stopped != nil:
+		r.fail(cutShort, "%v", stopped)
+	}
+	return r
+}
+
 func (r *Report) fail(kind flaw, format string, args ...any) {
 	r.Failures, r.flaws = append(r.Failures, fmt.Sprintf(format, args...)), append(r.flaws, kind)
 }
 
 func (p PeerReport) finished() bool { return p.State == session.Finished.String() }
+
+func (p *PeerReport) setState(status session.Status, err error, vanished bool) {
+	switch {
+	case vanished && status <= session.Running:
+		p.Error = "it vanished"
+	case err != nil:
+		p.State, p.Error = status.String(), err.Error()
+	default:
+		p.State = status.String()
+	}
+}
 
 func (r *Report) playerFinished() bool {
 	return slices.ContainsFunc(r.Peers, func(p PeerReport) bool { return p.finished() && !p.Spectator })
@@ -188,15 +217,7 @@ func (m *match) describePeer(p *simPeer) PeerReport {
 		r.Error = "it found no match to join"
 		return r
 	}
-	switch status := p.session.Status(); {
-	case p.vanished && (status == session.Connecting || status == session.Running):
-		r.Error = "it vanished"
-	case p.session.Err() != nil:
-		r.State, r.Error = status.String(), p.session.Err().Error()
-	default:
-		r.State = status.String()
-	}
-
+	r.setState(p.session.Status(), p.session.Err(), p.vanished)
 	frame, hash := p.session.Final()
 	stats := p.session.Stats()
 	seconds := float64(max(stats.Ticks, 1)) / float64(m.tickRate)

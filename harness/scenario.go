@@ -8,18 +8,31 @@ import (
 
 	"github.com/retick/retick/netpeer/simnet"
 	"github.com/retick/retick/session"
+	"github.com/retick/retick/session/reconcile"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/snapshot"
 )
 
 // maxFrames is 46 hours at 60 Hz. Every peer's log is held in memory.
 const maxFrames = 10_000_000
 
-const maxPeers = session.MaxPlayers + session.MaxSpectators
+// maxPeers counts a host too.
+const maxPeers = snapshot.MaxSeats + session.MaxSpectators + 1
+
+// A Model is a way to network a game.
+type Model string
+
+// The models.
+const (
+	Rollback Model = "rollback" // package session
+	Server   Model = "server"   // package reconcile; the host is the peer after the spectators
+)
 
 // A Scenario is a match of bots, the network that it is played over, and what
 // goes wrong meanwhile. Start from [DefaultScenario] or [ParseScenario].
 type Scenario struct {
 	Game       string // chooses among a command's games; Check ignores it
+	Model      Model  // Rollback unless set
 	Players    int    // one on each peer; 0 means two, or as near as the game allows
 	Spectators int    // numbered after the players
 	Frames     int
@@ -31,6 +44,9 @@ type Scenario struct {
 	// These are as in session.Config.
 	Recover              bool
 	SaveEvery, AutoDelay int
+
+	// These are as in package reconcile. That model does without those above, and the window.
+	Batch, Interval, Lead int
 
 	Setup  []Assignment
 	Net    simnet.Conditions
@@ -101,6 +117,14 @@ func (s *Scenario) sessionConfig() session.Config {
 	}
 }
 
+func (s *Scenario) hostConfig() reconcile.HostConfig {
+	return reconcile.HostConfig{Interval: s.Interval, Lead: s.Lead, Timeout: s.Timeout, LastFrame: s.Frames}
+}
+
+func (s *Scenario) clientConfig() reconcile.ClientConfig {
+	return reconcile.ClientConfig{Batch: s.Batch, Delay: s.Delay, Timeout: s.Timeout}
+}
+
 // validate checks what neither a world nor a session will.
 func (s *Scenario) validate(players int) error {
 	if s.Frames < 1 || s.Frames > maxFrames {
@@ -112,12 +136,18 @@ func (s *Scenario) validate(players int) error {
 	if err := s.Net.Validate(); err != nil {
 		return err
 	}
+	validate := Fault.validate
+	if s.Model == Server {
+		validate = Fault.validateHosted
+	} else if s.Model != "" && s.Model != Rollback {
+		return fmt.Errorf("model wants %s or %s, not %q", Rollback, Server, s.Model)
+	}
 	for i, f := range s.Faults {
-		if err := f.validate(players, players+s.Spectators); err != nil {
+		if err := validate(f, players, players+s.Spectators); err != nil {
 			return fmt.Errorf("fault %d: %w", i+1, err)
 		}
 	}
-	if !s.hasFounder(players) {
+	if s.Model != Server && !s.hasFounder(players) {
 		return errors.New("the first fault of every player is a join, so nobody starts the match")
 	}
 	if s.Expect != nil {

@@ -15,6 +15,7 @@ func (s Scenario) Encode() []byte {
 	var out scenarioText
 	usual := DefaultScenario()
 	out.key("game", s.Game, s.Game != "")
+	out.key("model", s.Model, s.Model == Server)
 	out.key("players", s.Players, s.Players != 0)
 	out.key("spectators", s.Spectators, s.Spectators != 0)
 	out.key("frames", s.Frames, true)
@@ -26,6 +27,9 @@ func (s Scenario) Encode() []byte {
 	out.key("recover", true, s.Recover)
 	out.key("save_every", s.SaveEvery, s.SaveEvery != 0)
 	out.key("auto_delay", s.AutoDelay, s.AutoDelay != 0)
+	out.key("batch", s.Batch, s.Batch != 0)
+	out.key("interval", s.Interval, s.Interval != 0)
+	out.key("lead", s.Lead, s.Lead != 0)
 
 	setup := map[string]string{}
 	for _, a := range s.Setup {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/retick/retick/internal/typed"
 	"github.com/retick/retick/session"
+	"github.com/retick/retick/session/reconcile"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -46,7 +47,12 @@ var matchSettings = []setting[Scenario]{
 		s.Game = text
 		return nil
 	}},
-	{"model", "NAME", "the network model; only rollback is supported", func(_ *Scenario, text string) error { return only("rollback", text) }},
+	{"model", "NAME", "rollback, or server for a host that decides", func(s *Scenario, text string) error {
+		if s.Model = Model(strings.ToLower(text)); s.Model != Rollback && s.Model != Server {
+			return errors.New("rollback or server")
+		}
+		return nil
+	}},
 	{"players", "N", "the number of players", func(s *Scenario, text string) error {
 		return whole(&s.Players, text, 1, snapshot.MaxSeats)
 	}},
@@ -80,6 +86,15 @@ var matchSettings = []setting[Scenario]{
 	}},
 	{"auto_delay", "N", "the most input delay to choose from the latency; 0 is off", func(s *Scenario, text string) error {
 		return whole(&s.AutoDelay, text, 0, session.MaxDelay)
+	}},
+	{"batch", "N", "the frames of input that a client sends together", func(s *Scenario, text string) error {
+		return whole(&s.Batch, text, 1, reconcile.MaxBatch)
+	}},
+	{"interval", "N", "the frames between a host's results", func(s *Scenario, text string) error {
+		return whole(&s.Interval, text, 1, reconcile.MaxBatch)
+	}},
+	{"lead", "N", "the most frames by which a client may lead its host", func(s *Scenario, text string) error {
+		return whole(&s.Lead, text, 1, reconcile.MaxLead)
 	}},
 }
 
@@ -146,13 +161,6 @@ var expectSettings = []setting[Expect]{
 		e.MaxRollbackGap = new(float64)
 		return number(e.MaxRollbackGap, text, 0, session.MaxWindow)
 	}},
-}
-
-func only(supported, text string) error {
-	if !strings.EqualFold(text, supported) {
-		return errors.New(supported + ", which is all that this version supports")
-	}
-	return nil
 }
 
 func truth(to *bool, text string) error {

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"time"
+
+	"github.com/retick/retick/session/reconcile"
 )
 
 // maxShrinkRuns bounds the time that one failure takes.
@@ -91,6 +93,9 @@ var defaults = []edit{
 	func(s *Scenario) { s.AutoDelay = 0 },
 	func(s *Scenario) { s.SaveEvery = 0 },
 	func(s *Scenario) { s.Recover = false },
+	func(s *Scenario) { s.Batch = min(s.Batch, reconcile.DefaultBatch) },
+	func(s *Scenario) { s.Interval = 0 },
+	func(s *Scenario) { s.Lead = 0 },
 }
 
 // shortenings cut the match at either end, and the faults that last.

@@ -22,6 +22,7 @@ type SoakOptions struct {
 	Seeds int    // how many scenarios
 	From  uint64 // the seed of the first
 	Setup []Assignment
+	Model Model // Rollback unless set
 
 	// Workers is how many scenarios are played at once: by default, one for each core.
 	Workers int
@@ -60,14 +61,19 @@ func Soak(ctx context.Context, game *sim.Game, options SoakOptions) (*SoakReport
 	if err != nil {
 		return nil, err
 	}
-	if least, _ := game.Players(); least > session.MaxPlayers {
+	if least, _ := game.Players(); least > session.MaxPlayers && options.Model != Server {
 		return nil, fmt.Errorf("rollback is for up to %d players, and game %s needs %d", session.MaxPlayers, game.Name(), least)
+	}
+
+	draw := randomScenario
+	if options.Model == Server {
+		draw = randomHostedScenario
 	}
 
 	r := &SoakReport{Findings: []Finding{}}
 	var mutex sync.Mutex
 	inParallel(ctx, options.Workers, options.Seeds, func(i int) {
-		finding, failed := try(ctx, game, randomScenario(game, world.TickRate(), options.Setup, options.From+uint64(i)))
+		finding, failed := try(ctx, game, draw(game, world.TickRate(), options.Setup, options.From+uint64(i)))
 		mutex.Lock()
 		defer mutex.Unlock()
 		if ctx.Err() != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/retick/retick/netpeer/simnet"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/snapshot"
 )
 
 // soakStream is the stream of a seed from which its scenario is drawn.
@@ -29,10 +30,15 @@ func (l *lottery) milliseconds(choices ...time.Duration) time.Duration {
 
 func (l *lottery) ticksIn(d time.Duration) int { return int(d / l.tick) }
 
-// randomScenario returns the scenario that a soak plays for a seed.
-func randomScenario(game *sim.Game, tickRate int, setup []Assignment, seed uint64) Scenario {
+func newLottery(game *sim.Game, tickRate int, setup []Assignment, seed uint64) *lottery {
 	l := &lottery{fixed.NewRand(seed, soakStream), DefaultScenario(), time.Second / time.Duration(tickRate)}
 	l.Game, l.Seed, l.Setup, l.Expect = game.Name(), seed, setup, &Expect{Explained: true}
+	return l
+}
+
+// randomScenario returns the scenario that a soak plays for a seed.
+func randomScenario(game *sim.Game, tickRate int, setup []Assignment, seed uint64) Scenario {
+	l := newLottery(game, tickRate, setup, seed)
 
 	// A match costs the square of its size, and most that can go wrong needs few peers.
 	l.Players = playersNear(game, pick(l, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 6, 7, l.between(8, session.MaxPlayers)))
@@ -45,7 +51,44 @@ func randomScenario(game *sim.Game, tickRate int, setup []Assignment, seed uint6
 	l.drawNetwork()
 
 	// Long enough for an agreement on this network, or no peer would be bound to finish.
-	least := 3*doubtOf(l.Scenario, l.tick) + 12*l.Net.Delay
+	l.drawCourse(3*doubtOf(l.Scenario, l.tick) + 12*l.Net.Delay)
+	if !l.hasFounder(l.Players) {
+		l.Faults = append([]Fault{{Do: Delay, Value: float64(l.Delay)}}, l.Faults...)
+	}
+	return l.Scenario
+}
+
+// randomHostedScenario is randomScenario for the server model.
+func randomHostedScenario(game *sim.Game, tickRate int, setup []Assignment, seed uint64) Scenario {
+	l := newLottery(game, tickRate, setup, seed)
+	l.Model, l.Players = Server, playersNear(game, pick(l, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 6, 8))
+	if l.Chance(1, 50) {
+		l.Players = playersNear(game, l.between(9, snapshot.MaxSeats))
+	}
+	l.Spectators = pick(l, 0, 0, 0, 1, 2)
+	l.Delay = pick(l, 0, 0, 0, 1, 4, l.between(5, session.MaxDelay))
+	l.Batch, l.Interval = pick(l, 1, 2, 2, 5, 5, l.between(1, 12)), pick(l, 1, 1, 1, 2, 5, l.between(1, 12))
+	l.Lead = pick(l, 0, 0, 0, 0, l.between(1, 60))
+	l.drawNetwork()
+	l.drawCourse(2*hostedDoubtOf(l.Scenario, l.tick) + 4*l.Net.Delay)
+
+	// What was to befall a pair of peers befalls the one's link to the host, or the host itself.
+	host := l.Players + l.Spectators
+	for i := range l.Faults {
+		switch f := &l.Faults[i]; {
+		case f.Do == Hold:
+			f.Do, f.Peer = pick(l, Freeze, Cut), host
+		case f.Do == Drift && l.Chance(1, 2), f.To != nil && l.Chance(1, 2):
+			f.Peer = host
+		case f.To != nil:
+			f.To = &host
+		}
+	}
+	return l.Scenario
+}
+
+// drawCourse draws a timeout, the length of the match, and its faults.
+func (l *lottery) drawCourse(least time.Duration) {
 	l.Timeout = max(least, l.milliseconds(300, 500, 1000, 2000)).Round(10 * time.Millisecond)
 	timeout := l.ticksIn(l.Timeout)
 	l.Frames = pick(l, l.between(1, 30), 2*timeout, 4*timeout, 4*timeout, 6*timeout, 8*timeout) + l.IntN(20)
@@ -54,10 +97,6 @@ func randomScenario(game *sim.Game, tickRate int, setup []Assignment, seed uint6
 		l.drawFault()
 	}
 	l.Faults = inOrder(l.Faults)
-	if !l.hasFounder(l.Players) {
-		l.Faults = append([]Fault{{Do: Delay, Value: float64(l.Delay)}}, l.Faults...)
-	}
-	return l.Scenario
 }
 
 func (l *lottery) drawNetwork() {

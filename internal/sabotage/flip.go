@@ -5,8 +5,22 @@ import (
 	"strings"
 
 	"github.com/retick/retick/session/desync"
+	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
+
+// Tamper flips a bit of a world's live state. It uses the last slot.
+func (p *Plan) Tamper(world *sim.World) error {
+	const slot = snapshot.MaxSlots - 1
+	if err := world.Save(slot); err != nil {
+		return err
+	}
+	image := world.Export(slot)
+	p.Flipped = append(p.Flipped, p.flip(image, world.Frame()))
+	err := world.Import(slot, image)
+	world.Load(slot)
+	return err
+}
 
 // flip picks a column, a row, a field and a bit, each evenly. The engine's clock
 // always has a field to pick, so the search ends.
