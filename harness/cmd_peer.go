@@ -3,6 +3,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/play"
+	"github.com/retick/retick/session"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
 )
@@ -29,6 +31,8 @@ type peerReport struct {
 	Hash         Hash        `json:"hash"`
 	Rollbacks    int         `json:"rollbacks"`
 	PlayersAtEnd int         `json:"players_at_end"`
+	Corrections  *int        `json:"corrections,omitempty"` // only of a host's client
+	Filtered     bool        `json:"filtered,omitempty"`
 	Seat         int         `json:"seat"`
 	Room         string      `json:"room"`
 	Paths        []lobby.Via `json:"paths"`
@@ -52,7 +56,7 @@ type livePeer struct {
 }
 
 func addOnlineCommands(root *cobra.Command, games catalogue) {
-	root.AddCommand(peerCommand(games), roomsCommand(games), demoCommand(games))
+	root.AddCommand(peerCommand(games), hostCommand(games), roomsCommand(games), demoCommand(games))
 }
 
 func peerCommand(games catalogue) *cobra.Command {
@@ -64,18 +68,22 @@ func peerCommand(games catalogue) *cobra.Command {
 The peer waits in a room until it is full, connects to the others, and plays in
 real time. If the match is under way it takes a free seat, or a bot's. By default
 it is 2 players for 3,600 frames, or as long as the first in the room said.
-Where WebRTC finds no path, the server relays. Ctrl-C leaves the match, and the others play on.`,
+Where WebRTC finds no path, the server relays. Ctrl-C leaves the match, and the others play on.
+
+With --model server it is a client of the room's host, which decides the players
+and the length.`,
 		Example: "  retick peer --room friday --bot --frames 600 --record match.rtlog\n  retick peer --queue --mode ranked --players 4 --bot",
 		Args:    cobra.NoArgs,
 	}
-	p := &livePeer{cmd: cmd, room: addRoomFlags(cmd)}
+	p := &livePeer{cmd: cmd, room: addPlayerFlags(cmd)}
 	cmd.Flags().BoolVar(&p.bot, "bot", false, "let the game's bot play; otherwise the input stays neutral")
 	cmd.MarkFlagsMutuallyExclusive("bot", "watch")
-	flags := addScenarioFlags(cmd, games, "game", "players", "frames", "window", "delay", "timeout", "recover", "save_every", "auto_delay")
+	flags := addScenarioFlags(cmd, games, "game", "model", "players", "frames", "window", "delay", "timeout", "recover", "save_every", "auto_delay", "batch")
 	p.record, p.out = addRecordingFlags(cmd), addOutFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		scenario := DefaultScenario()
+		scenario.Timeout = 0 // each model has its own
 		game, err := flags.apply(&scenario)
 		if err != nil {
 			return err
@@ -87,7 +95,7 @@ Where WebRTC finds no path, the server relays. Ctrl-C leaves the match, and the 
 
 func (p *livePeer) run(ctx context.Context, game *sim.Game, scenario Scenario) error {
 	config := play.Config{
-		Game: game, Session: scenario.sessionConfig(), Bot: p.bot,
+		Game: game, Session: scenario.sessionConfig(), Client: scenario.clientConfig(), Bot: p.bot,
 		Insist: slices.ContainsFunc([]string{"frames", "recover", "save-every", "save_every"}, p.cmd.Flags().Changed),
 	}
 	var err error
@@ -97,7 +105,7 @@ func (p *livePeer) run(ctx context.Context, game *sim.Game, scenario Scenario) e
 	if config.Room, err = p.room.config(config.World.Players); err != nil {
 		return err
 	}
-	if p.record.path != "" {
+	if config.Room.Hosted = scenario.Model == Server; p.record.path != "" {
 		config.Log, config.LogOptions = p.record, p.record.options()
 	}
 	if err := config.Validate(); err != nil {
@@ -136,15 +144,17 @@ func (p *livePeer) keepEvidence(game *sim.Game, report *peerReport, outcome erro
 }
 
 func (p *livePeer) join(ctx context.Context, config play.Config, report *peerReport) (err error) {
-	match, err := joinPatiently(ctx, config)
+	match, err := patiently(ctx, func() (*play.Match, error) { return play.Join(ctx, config) })
 	if err != nil {
 		return err
 	}
 	p.witness = match.Witness
 	defer func() { // also after a panic in the game
-		frame, hash := match.Session.Final()
-		report.Seat, report.Frame, report.Hash = match.Room.Seat, frame, Hash(hash)
-		report.Rollbacks, report.PlayersAtEnd = match.Session.Stats().Rollbacks, len(match.Session.Players())
+		health := match.Health()
+		report.Seat, report.Frame, report.Hash = match.Seat, health.Frame, Hash(health.Hash)
+		if report.Rollbacks, report.PlayersAtEnd = health.Rollbacks, len(match.Players()); match.Client != nil {
+			report.Corrections, report.Filtered = &health.Corrections, match.Client.Filtered()
+		}
 		report.Room, report.Paths, report.Via = match.Room.Name, p.paths, commonest(p.paths, report.Via)
 		err = errors.Join(err, match.Close())
 	}()
@@ -152,9 +162,9 @@ func (p *livePeer) join(ctx context.Context, config play.Config, report *peerRep
 	if config.Room.Watch {
 		fmt.Fprintf(p.cmd.ErrOrStderr(), "watching %s\n", config.Game.Name())
 	} else {
-		fmt.Fprintf(p.cmd.ErrOrStderr(), "playing %s in seat %d\n", config.Game.Name(), match.Room.Seat)
+		fmt.Fprintf(p.cmd.ErrOrStderr(), "playing %s in seat %d\n", config.Game.Name(), match.Seat)
 	}
-	if err = p.play(ctx, match, config.Session.Timeout); err == nil {
+	if err = p.play(ctx, match, cmp.Or(config.Session.Timeout, session.DefaultTimeout)); err == nil {
 		if result := match.World.Result(); result.Type != nil {
 			report.Result = result.String()
 		}
@@ -179,13 +189,13 @@ func commonest(paths []lobby.Via, asked lobby.Via) lobby.Via {
 	return best
 }
 
-// joinPatiently allows for a server that was started at the same moment.
-func joinPatiently(ctx context.Context, config play.Config) (*play.Match, error) {
+// patiently allows for a server that was started at the same moment.
+func patiently[T any](ctx context.Context, join func() (T, error)) (T, error) {
 	const patience, pause = 2 * time.Second, 100 * time.Millisecond
 	for began := time.Now(); ; time.Sleep(pause) {
-		match, err := play.Join(ctx, config)
+		joined, err := join()
 		if !errors.Is(err, lobby.ErrNoServer) || time.Since(began) > patience || ctx.Err() != nil {
-			return match, err
+			return joined, err
 		}
 	}
 }
@@ -200,6 +210,14 @@ func (r *peerReport) summarize(out io.Writer) {
 	}
 	if r.Result != "" {
 		fmt.Fprintf(out, "result: %s\n", r.Result)
+	}
+	if r.Corrections != nil {
+		part := ""
+		if r.Filtered {
+			part = ", for what it may know,"
+		}
+		fmt.Fprintf(out, "ok: the client agrees with the host%s on %v after %d frames over %s, with %d corrections\n", part, r.Hash, r.Frame, r.Via, *r.Corrections)
+		return
 	}
 	who := fmt.Sprintf("%d players agree", r.PlayersAtEnd)
 	if r.PlayersAtEnd == 1 {

@@ -60,6 +60,9 @@ func (l roomList) summarize(out io.Writer) {
 		if r.Playing {
 			state = "playing"
 		}
+		if r.Hosted {
+			state = "hosted"
+		}
 		if r.Locked {
 			state += ", with a password"
 		}

@@ -15,23 +15,30 @@ import (
 
 // keepUp updates a match in real time, until it is done or ctx ends.
 func keepUp(ctx context.Context, match *play.Match, afterEach func()) {
+	repeat(ctx, match.Done, func(now time.Time) time.Time {
+		match.Update(now, nil)
+		afterEach()
+		return match.Next()
+	})
+}
+
+// repeat calls update whenever it has said that it is next due.
+func repeat(ctx context.Context, done func() bool, update func(now time.Time) (next time.Time)) {
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	for !match.Done() {
+	for !done() {
 		select {
 		case <-ctx.Done():
 			return
 		case <-timer.C:
 		}
-		match.Update(time.Now(), nil)
-		afterEach()
-		timer.Reset(time.Until(match.Next()))
+		timer.Reset(time.Until(update(time.Now())))
 	}
 }
 
 // leave gives the others a while to agree to that, so that they play on without a stall.
 func leave(match *play.Match, patience time.Duration, afterEach func()) {
-	match.Session.Leave()
+	match.Leave()
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	keepUp(ctx, match, afterEach)
@@ -52,30 +59,34 @@ func (p *livePeer) play(ctx context.Context, match *play.Match, timeout time.Dur
 				say(news)
 			}
 		}
-		progress(match.Session.Stats().Final)
-		if time.Since(looked) > time.Second/4 && match.Session.Status() <= session.Running {
+		progress(match.Health().Frame)
+		if time.Since(looked) > time.Second/4 && match.Status() <= session.Running {
 			looked = time.Now()
-			p.notePaths(match.Room.Paths(), say)
+			p.notePaths(match.Room.Paths(), match.Client != nil, say)
 		}
 	}
 	if keepUp(ctx, match, tell); !match.Done() {
 		say("leaving the match")
 		leave(match, timeout, tell)
 	}
-	if match.Session.Status() == session.Finished || match.Err() != nil {
+	if match.Status() == session.Finished || match.Err() != nil {
 		return match.Err()
 	}
 	return errInterrupted
 }
 
 // notePaths keeps the last path of a link that has ended.
-func (p *livePeer) notePaths(paths []lobby.Via, say func(string)) {
+func (p *livePeer) notePaths(paths []lobby.Via, hosted bool, say func(string)) {
 	if p.paths == nil {
 		p.paths = make([]lobby.Via, len(paths))
 	}
 	for seat, via := range paths {
 		if via != "" && via != cmp.Or(p.paths[seat], p.room.Via) {
-			say(fmt.Sprintf("seat %d is reached over %s", seat, via))
+			who := fmt.Sprint("seat ", seat)
+			if hosted {
+				who = "the host"
+			}
+			say(fmt.Sprintf("%s is reached over %s", who, via))
 		}
 		p.paths[seat] = cmp.Or(via, p.paths[seat])
 	}

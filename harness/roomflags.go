@@ -4,6 +4,7 @@ package harness
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/netip"
 	"os"
@@ -33,19 +34,24 @@ func addServerFlags(cmd *cobra.Command) *roomFlags {
 	return r
 }
 
-func addRoomFlags(cmd *cobra.Command) *roomFlags {
-	r, f := addServerFlags(cmd), cmd.Flags()
-	f.StringVar(&r.Room, "room", "default", "the `NAME` of the room")
+// addPlayerFlags is addRoomFlags, with all that a player may ask for.
+func addPlayerFlags(cmd *cobra.Command) *roomFlags {
+	r, f := addRoomFlags(cmd), cmd.Flags()
 	f.StringVar(&r.Code, "code", "", "join the room that has this `CODE`")
 	f.BoolVar(&r.Queue, "queue", false, "play with anyone who wants the same game, mode and players")
 	cmd.MarkFlagsMutuallyExclusive("room", "code", "queue")
-	f.StringVar(&r.Password, "password", "", "the room's `PASSWORD`; $RETICK_PASSWORD sets the default")
-	f.BoolVar(&r.Listed, "listed", false, "show a new room in the list")
 	f.IntVar(&r.MinPlayers, "min-players", 0, "let a new room start with `N` players, once all are ready")
 	f.BoolVar(&r.Ready, "ready", false, "be ready to start before the room is full")
 	f.BoolVar(&r.Watch, "watch", false, "be a spectator")
 	f.StringVar(&r.Name, "name", "", "the `NAME` by which others see this player")
+	return r
+}
 
+func addRoomFlags(cmd *cobra.Command) *roomFlags {
+	r, f := addServerFlags(cmd), cmd.Flags()
+	f.StringVar(&r.Room, "room", "default", "the `NAME` of the room")
+	f.StringVar(&r.Password, "password", "", "the room's `PASSWORD`; $RETICK_PASSWORD sets the default")
+	f.BoolVar(&r.Listed, "listed", false, "show a new room in the list")
 	f.StringVar((*string)(&r.Via), "via", string(lobby.WebRTC), "the `PATH` to other peers: webrtc, quic, websocket or turn")
 	f.StringArrayVar(&r.stun, "stun", nil, "another STUN server, as a `URL` such as stun:example.org:3478")
 	f.StringArrayVar(&r.turn, "turn", nil, "another TURN server, as a `URL` such as turn:example.org:3478")
@@ -63,6 +69,9 @@ func (r *roomFlags) config(players int) (lobby.Config, error) {
 	}
 	if c.Via = lobby.Via(typed.Name(string(c.Via))); !slices.Contains([]lobby.Via{"", lobby.WebRTC, lobby.QUIC, lobby.WebSocket, lobby.TURN}, c.Via) {
 		return c, fmt.Errorf("--via wants webrtc, quic, websocket or turn, not %q", r.Via)
+	}
+	if c.Code == "" && r.cmd.Flags().Changed("code") {
+		return c, errors.New("--code wants a room's code, and is empty")
 	}
 	if c.Code == "" || r.cmd.Flags().Changed("players") {
 		c.Players = players
@@ -88,6 +97,12 @@ func (r *roomFlags) config(players int) (lobby.Config, error) {
 }
 
 func (r *roomFlags) announce(g lobby.Gathering) {
+	if g.Players == 1 { // it is hosted
+		if len(g.Occupants) == 0 {
+			fmt.Fprintf(r.cmd.ErrOrStderr(), "room %q has no host yet\n", g.Room)
+		}
+		return
+	}
 	if g.Code == "" {
 		fmt.Fprintf(r.cmd.ErrOrStderr(), "the queue has %d of %d players\n", len(g.Occupants), g.Players)
 		return

@@ -13,6 +13,7 @@ import (
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/play"
 	"github.com/retick/retick/session"
+	"github.com/retick/retick/session/reconcile"
 	"github.com/retick/retick/sim"
 )
 
@@ -25,6 +26,7 @@ var botNames = []string{"Bolt", "Cog", "Rivet", "Gasket", "Sprocket", "Widget", 
 type vacancy struct {
 	Room, Game, Password string
 	Players              int
+	Hosted               bool
 }
 
 // standIns are the bots of a demo. Each is a peer like any other, with a world and links of its own.
@@ -65,9 +67,13 @@ func (s *standIns) fill(v vacancy) {
 	if s.hired++; config.Game == s.demo.sample.Game {
 		config.World = s.demo.sample.World
 	}
+	run := s.play
+	if v.Hosted {
+		run = s.host
+	}
 	s.group.Go(func() {
 		defer func() { <-s.slots }()
-		if err := catch(func() error { return s.play(config) }); err != nil && s.ctx.Err() == nil && !isRoutine(err) {
+		if err := catch(func() error { return run(config) }); err != nil && s.ctx.Err() == nil && !isRoutine(err) {
 			complain(err)
 		}
 	})
@@ -83,6 +89,16 @@ func (s *standIns) play(config play.Config) error {
 		leave(match, time.Second, func() {})
 	}
 	return match.Err()
+}
+
+// host runs a match in which bots play the empty seats, until its room is closed.
+func (s *standIns) host(config play.Config) error {
+	host, err := play.NewHost(s.ctx, play.HostConfig{Game: config.Game, Room: config.Room, World: config.World, Host: reconcile.HostConfig{Bots: true}})
+	if err != nil {
+		return err
+	}
+	defer host.Close() //nolint:errcheck // it has no log
+	return runHost(s.ctx, host, func() {})
 }
 
 // isRoutine reports whether a bot's end is only that of people coming and going.

@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/netpeer/message"
 	"github.com/retick/retick/session"
+	"github.com/retick/retick/session/reconcile"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
@@ -21,7 +22,8 @@ type Config struct {
 	Game *sim.Game
 
 	// Room needs a Server, and a Room, a Code or a Queue. Players is 2 unless set, or as near
-	// as the game allows. Join sets Game, Terms, Setup, Open and Confirms.
+	// as the game allows. Join sets Game, Terms, Setup, Open and Confirms. With Hosted the
+	// match is that of a Host, which decides the number of players.
 	Room lobby.Config
 
 	// World may give a setup and assets. The room gives the players and the seed, and its first
@@ -43,10 +45,14 @@ type Config struct {
 	// Insist keeps those three as they are given. If the room's differ, the match is refused.
 	Insist bool
 
+	// Client holds the settings for a hosted room, in place of Session. Join sets Watch, Name and
+	// Token from Room. Session.LastFrame is then only for a host that Room.Fill asks for.
+	Client reconcile.ClientConfig
+
 	// Bot has the game's bot play this peer's seat.
 	Bot bool
 
-	// Log, if set, is where the match is recorded.
+	// Log, if set, is where the match is recorded. Of a hosted match only the host keeps one.
 	Log        io.Writer
 	LogOptions replay.Options
 }
@@ -64,15 +70,18 @@ func (c Config) Validate() error {
 	room := c.room()
 	c.World.Players = cmp.Or(room.Players, c.defaultPlayers())
 	world, err := sim.NewWorld(c.Game, c.World)
-	if err != nil {
-		return err
+	switch {
+	case err != nil:
+	case !room.Hosted:
+		settings := c.Session
+		settings.Links, settings.Local, settings.Recorder, settings.Witness = nil, nil, nil, nil
+		_, err = session.New(world, settings)
+	case c.Log != nil:
+		err = errors.New("a client of a host keeps no log: record the match at the host")
+	default:
+		_, err = reconcile.NewClient(world, nil, c.Client)
 	}
-	settings := c.Session
-	settings.Links, settings.Local, settings.Recorder, settings.Witness = nil, nil, nil, nil
-	if _, err := session.New(world, settings); err != nil {
-		return err
-	}
-	return room.Validate()
+	return cmp.Or(err, room.Validate())
 }
 
 func (c Config) defaultPlayers() int {
@@ -90,14 +99,18 @@ func (c Config) room() lobby.Config {
 		room.Setup = setup.Data
 	}
 	room.Game, room.Terms = RoomGame(c.Game), termsOf(c.Session)
-	room.Open, room.Confirms = true, true
+	if room.Open, room.Confirms = true, true; room.Hosted {
+		room.Watch, room.Terms = true, hostedTerms(cmp.Or(room.Players, c.defaultPlayers()), c.Session.LastFrame)
+	}
 	return room
 }
 
 // world returns the config of a room's world.
 func (c Config) world(room *lobby.Room) (sim.Config, error) {
 	world := c.World
-	world.Players, world.Seed = len(room.Links), room.Seed
+	if world.Players, world.Seed = len(room.Links), room.Seed; c.Room.Hosted {
+		world.Players, _ = readHostedTerms(room.Terms)
+	}
 	if setup := c.Game.DefaultSetup(); world.Setup.Type == nil && len(room.Setup) > 0 && len(room.Setup) == len(setup.Data) {
 		world.Setup = snapshot.Value{Type: setup.Type, Data: room.Setup}
 	}
@@ -111,6 +124,18 @@ func (c Config) world(room *lobby.Room) (sim.Config, error) {
 // termsOf words the settings that every peer must share, as in "frames=600&recover=false&save_every=0".
 func termsOf(c session.Config) string {
 	return fmt.Sprintf("frames=%d&recover=%t&save_every=%d", c.LastFrame, c.Recover, c.SaveEvery)
+}
+
+func hostedTerms(players, lastFrame int) string {
+	return fmt.Sprintf("players=%d&frames=%d", players, lastFrame)
+}
+
+// readHostedTerms gives 0 for what a room that another kind of host made does not say.
+func readHostedTerms(terms string) (players, lastFrame int) {
+	values, _ := url.ParseQuery(terms)
+	players, _ = strconv.Atoi(values.Get("players"))
+	lastFrame, _ = strconv.Atoi(values.Get("frames"))
+	return players, lastFrame
 }
 
 // adopt returns the settings with a room's terms. A room that another kind of client made may

@@ -13,6 +13,8 @@
 //		draw(match.World)
 //	}
 //
+// With lobby.Config.Hosted the same loop is a client of a [Host], which [NewHost] starts.
+//
 // A [Replay] shows a log at any speed, from any frame.
 //
 // To use links of your own, or a simulation that is not a sim.World, use package session.

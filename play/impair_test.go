@@ -16,7 +16,7 @@ import (
 
 // impairedPair is a perfect link, of which a match has impaired end A.
 func impairedPair(t *testing.T, latency time.Duration, loss float64) (*Match, linktest.Pair) {
-	m, net := &Match{weather: weather{rand: fixed.NewRand(1, 1)}}, simnet.New(1)
+	m, net := &Match{wiring: wiring{weather: weather{rand: fixed.NewRand(1, 1)}}}, simnet.New(1)
 	require.NoError(t, m.Impair(latency, loss))
 	a, b := net.Pair(simnet.Conditions{})
 	link := &impaired{Link: a, weather: &m.weather}

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"slices"
-	"sync"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input"
@@ -17,44 +17,58 @@ import (
 	"github.com/retick/retick/netpeer/message"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/session/desync"
+	"github.com/retick/retick/session/reconcile"
 	"github.com/retick/retick/sim"
 )
-
-// maxEvents is how many a match keeps that have not been read. Older ones are dropped.
-const maxEvents = 1024
 
 // A Match is this peer's part in an online match. One goroutine at a time may use it.
 type Match struct {
 	// World is the live state, for drawing.
 	World *sim.World
-	// Session is for its status, and to leave, hold or kick. The match ticks it, and reads its events.
+	// Seat is ours, or -1 for a spectator.
+	Seat int
+	// Session is for what only rollback has, such as holds and kicks. In a hosted room it is nil, and
+	// Client is not. The match ticks either, and reads its events.
 	Session *session.Session
-	// Room has our seat, which is -1 for a spectator, our token, and who is in the other seats.
+	Client  *reconcile.Client
+	// Room has our token, and the paths of the links.
 	Room *lobby.Room
 	// Messages is for the typed messages of Config.Messages, whose handlers Update runs. A player's
-	// number there is its seat, and each spectator has a negative one.
+	// number there is its seat, and each spectator has a negative one. A client has only its host, as 0.
 	Messages *message.Hub
-	// Witness has the report, if the match desyncs.
+	// Witness has the report, if the match desyncs. A client has none.
 	Witness *desync.Witness
 	// LastFrame is the state at which the match ends, or 0 if only its rules end it.
 	LastFrame int
 
+	part    part
+	input   *input.Seat // nil for a spectator
 	driver  *session.Driver
 	bot     *sim.Bot
 	decided bool // the input has been given, and not yet taken
 	writer  *replay.Writer
-	events  []session.Event
 	gauge   gauge
 	flips   sabotage.Plan
 
 	spectators int // how many have come
-	weather    weather
-	links      []wire
-	closing    sync.WaitGroup
+	wiring
+}
+
+// A part is a session or a client.
+type part interface {
+	session.Paced
+	Tick() bool
+	Leave()
+	Status() session.Status
+	Done() bool
+	Err() error
+	Final() (frame int, hash uint64)
+	Players() []int
+	Events() iter.Seq[session.Event]
 }
 
 // Join waits in a room until its match starts, for as long as ctx allows, or enters the one that
-// is under way. Its errors are those of Validate and of lobby.Join.
+// is under way. Its errors are those of Validate and of lobby.Join, and a host's refusal.
 func Join(ctx context.Context, c Config) (*Match, error) {
 	// All that can be wrong here is found before others wait on us.
 	if err := c.Validate(); err != nil {
@@ -65,21 +79,21 @@ func Join(ctx context.Context, c Config) (*Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, started := &Match{Room: room, Messages: hub}, false
+	m, started := &Match{Room: room, Messages: hub, Seat: room.Seat, wiring: wiring{hub: hub}}, false
 	defer func() { // also after a panic in the game's Start
 		if !started {
 			_ = room.Close() // the links have carried nothing
 		}
 	}()
-	if err := m.start(c); err != nil {
+	if err := m.start(ctx, c); err != nil {
 		return nil, err
 	}
 	started = true
 	return m, nil
 }
 
-func (m *Match) start(c Config) (err error) {
-	room, settings := m.Room, c.Session
+func (m *Match) start(ctx context.Context, c Config) (err error) {
+	room := m.Room
 	if c.World, err = c.world(room); err != nil {
 		return err
 	}
@@ -88,8 +102,44 @@ func (m *Match) start(c Config) (err error) {
 	}
 	m.weather.rand = fixed.NewRand(room.Seed, uint64(room.Seat+1))
 	m.flips = sabotage.Plan{Rand: m.weather.rand.Derive(0), Gentle: true}
-	m.Witness = desync.NewWitness(m.World, desync.DefaultBudget)
+	if c.Room.Hosted {
+		err = m.startClient(ctx, c)
+	} else {
+		err = m.startSession(c)
+	}
+	if err == nil && c.Bot && m.input != nil {
+		m.bot = m.World.NewBot(m.Seat, room.Seed, m.input)
+	}
+	return err
+}
 
+// startClient waits for the host to give it a seat and a state.
+func (m *Match) startClient(ctx context.Context, c Config) (err error) {
+	if m.Room.Links[0] == nil {
+		return lobby.ErrRoomClosed
+	}
+	c.Client.Watch, c.Client.Name, c.Client.Token = c.Room.Watch, c.Room.Name, xxhash.Sum64String(m.Room.Token)
+	if m.Client, err = reconcile.NewClient(m.World, m.adopt(0, m.Room.Links[0]), c.Client); err != nil {
+		return err
+	}
+	m.part, m.driver = m.Client, session.NewDriver(m.Client)
+	for _, m.LastFrame = readHostedTerms(m.Room.Terms); m.Status() == session.Connecting; {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(time.Until(m.Next())):
+			m.tick(time.Now(), nil)
+		}
+	}
+	if m.Seat = m.Client.Seat(); m.Seat >= 0 {
+		m.input = m.Client.Input()
+	}
+	return m.Client.Err()
+}
+
+func (m *Match) startSession(c Config) (err error) {
+	room, settings := m.Room, c.Session
+	m.Witness = desync.NewWitness(m.World, desync.DefaultBudget)
 	if !c.Insist {
 		settings = adopt(settings, room.Terms)
 	}
@@ -114,9 +164,8 @@ func (m *Match) start(c Config) (err error) {
 	if m.Session, err = begin(sabotage.New(m.World, &m.flips), settings); err != nil {
 		return err
 	}
-	m.driver, m.LastFrame = session.NewDriver(m.Session), settings.LastFrame
-	if c.Bot && room.Seat >= 0 {
-		m.bot = m.World.NewBot(room.Seat, room.Seed, m.Session.Input(room.Seat))
+	if m.part, m.driver, m.LastFrame = m.Session, session.NewDriver(m.Session), settings.LastFrame; m.Seat >= 0 {
+		m.input = m.Session.Input(m.Seat)
 	}
 	return nil
 }
@@ -127,35 +176,36 @@ func (m *Match) start(c Config) (err error) {
 // steer writes the player's input, once for each step. It may be nil, and is not called for
 // a bot or a spectator.
 func (m *Match) Update(now time.Time, steer func(*input.Seat)) {
-	m.weather.now = now
-	for arrival := range m.Room.Arrivals() {
-		m.welcome(arrival)
+	if m.Session != nil {
+		for arrival := range m.Room.Arrivals() {
+			m.welcome(arrival)
+		}
 	}
-	for range m.driver.Due(now) {
-		m.decide(steer)
-		m.decided = !m.Session.Tick()
-		m.gauge.note(m.Session.Stats(), m.World.TickRate())
-	}
-	if m.Session.Playing() {
+	if m.tick(now, steer); m.Session != nil && m.Session.Playing() {
 		m.Room.Confirm()
 	}
-	for event := range m.Session.Events() {
-		if event.Kind == session.LinkEnded {
-			m.discard(event.Link)
-			continue
-		}
-		m.events = append(m.events[max(len(m.events)-maxEvents+1, 0):], event)
+	for event := range m.part.Events() {
+		m.hear(event)
 	}
 	m.Messages.Dispatch()
 }
 
+func (m *Match) tick(now time.Time, steer func(*input.Seat)) {
+	m.weather.now = now
+	for range m.driver.Due(now) {
+		m.decide(steer)
+		m.decided = !m.part.Tick()
+		m.gauge.note(m.tally(), m.World.TickRate())
+	}
+}
+
 func (m *Match) decide(steer func(*input.Seat)) {
 	switch {
-	case m.decided || m.Room.Seat < 0:
+	case m.decided || m.input == nil:
 	case m.bot != nil:
 		m.bot.Play()
 	case steer != nil:
-		steer(m.Session.Input(m.Room.Seat))
+		steer(m.input)
 	}
 }
 
@@ -175,71 +225,73 @@ func (m *Match) welcome(arrival lobby.Arrival) {
 	}
 }
 
-// A wire is a room's link under the weather, and the same as the hub shares it with the session.
-type wire struct {
-	*impaired
-	shared netpeer.Link
-}
-
-func (m *Match) adopt(peer int, link netpeer.Link) (shared netpeer.Link) {
-	w := wire{impaired: &impaired{Link: link, weather: &m.weather}}
-	w.shared = m.Messages.Share(peer, w.impaired)
-	m.links = append(m.links, w)
-	return w.shared
-}
-
-// discard closes a link on another goroutine, because that waits for its peer.
-func (m *Match) discard(shared netpeer.Link) {
-	if i := slices.IndexFunc(m.links, func(w wire) bool { return w.shared == shared }); i >= 0 {
-		w := m.links[i]
-		m.links = slices.Delete(m.links, i, i+1)
-		m.Messages.Detach(shared)
-		m.closing.Go(func() { _ = w.Close() }) // the match has done with whatever was lost
-	}
-}
-
 // Next returns when Update next has a tick to take.
 func (m *Match) Next() time.Time { return m.driver.Next() }
 
 // Blend returns how far now lies from the last tick to the next, from 0 to 1, for drawing.
 func (m *Match) Blend(now time.Time) float64 {
-	if status := m.Session.Status(); status != session.Running {
+	if m.Status() != session.Running {
 		return 1
 	}
 	return m.driver.Blend(now)
 }
 
+// Input returns where the player's input and commands are written, or nil for a spectator.
+func (m *Match) Input() *input.Seat { return m.input }
+
+// Status returns the stage that the match has reached for this peer.
+func (m *Match) Status() session.Status { return m.part.Status() }
+
+// Players returns the seats that are played.
+func (m *Match) Players() []int { return m.part.Players() }
+
+// Occupants returns who has each seat. A seat that the host's bot plays has a stand-in.
+func (m *Match) Occupants() []lobby.Occupant {
+	if m.Client == nil {
+		return m.Room.Occupants()
+	}
+	all := make([]lobby.Occupant, m.World.Seats())
+	for _, seat := range m.Players() {
+		all[seat] = lobby.Occupant{Present: true, StandIn: true}
+	}
+	for seat := range all {
+		if name, taken := m.Client.Name(seat); taken {
+			all[seat] = lobby.Occupant{Name: name, Present: true}
+		}
+	}
+	return all
+}
+
+// Leave gives no more input. Update until Done, and the others play on without a stall.
+func (m *Match) Leave() { m.part.Leave() }
+
 // Done reports whether the match needs no more updates. Err then says how it went.
-func (m *Match) Done() bool { return m.Session.Done() || m.dismissed() }
+func (m *Match) Done() bool { return m.part.Done() || m.dismissed() }
 
 // Err returns why the match desynced, or goes on without this peer, and otherwise nil.
 func (m *Match) Err() error {
 	if m.dismissed() {
 		return m.Room.Err()
 	}
-	return m.Session.Err()
+	return m.part.Err()
 }
 
 // dismissed reports whether the server has ended our part. To lose the server does not.
 func (m *Match) dismissed() bool {
-	err, status := m.Room.Err(), m.Session.Status()
+	err, status := m.Room.Err(), m.Status()
+	if m.Client != nil && errors.Is(err, lobby.ErrRoomClosed) {
+		return false // the host's last results may still be on their way
+	}
 	return status != session.Finished && status != session.Left && (errors.Is(err, lobby.ErrReplaced) || errors.Is(err, lobby.ErrRoomClosed))
 }
 
-// Events yields each of the session's events once, oldest first, except for LinkEnded.
-func (m *Match) Events() iter.Seq[session.Event] {
-	return func(yield func(session.Event) bool) {
-		for len(m.events) > 0 {
-			event := m.events[0]
-			if m.events = m.events[1:]; !yield(event) {
-				return
-			}
-		}
+// PlantDesync flips one bit of this peer's next confirmed state, to show what a desync does. For
+// a client it is one of the prediction, which the host corrects.
+func (m *Match) PlantDesync() {
+	if m.flips.Armed = 1; m.Client != nil {
+		_ = m.flips.Tamper(m.World) // the client finds out a world that cannot be saved
 	}
 }
-
-// PlantDesync flips one bit of this peer's next confirmed state, to show what a desync does.
-func (m *Match) PlantDesync() { m.flips.Armed = 1 }
 
 // HangUp closes the links without waiting, and keeps the seat for the room's token. It is for a
 // page that is being reloaded: the others play on at once. Only Close may follow.
@@ -250,17 +302,13 @@ func (m *Match) HangUp() {
 }
 
 // Close ends the log, closes the links and frees the seat. It may wait some seconds for a peer
-// that cannot be reached. To spare the others a stall, first call Session.Leave, and update
+// that cannot be reached. To spare the others a stall, first call Leave, and update
 // until Done. The error is the log's. Closing twice is harmless.
 func (m *Match) Close() (err error) {
 	if m.writer != nil {
 		err, m.writer = m.writer.Close(), nil
 	}
-	for _, link := range m.links {
-		link.release(true)
-	}
-	m.links = nil
-	m.closing.Wait()
+	m.letGo()
 	_ = m.Room.Close() // the outcome of the match is settled by now
 	return err
 }

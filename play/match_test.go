@@ -90,7 +90,11 @@ func (b *table) until(done func() bool) {
 
 func (b *table) finish() {
 	b.t.Helper()
-	b.until(func() bool { return !slices.ContainsFunc(b.matches, func(m *play.Match) bool { return !m.Done() }) })
+	b.until(b.allDone)
+}
+
+func (b *table) allDone() bool {
+	return !slices.ContainsFunc(b.matches, func(m *play.Match) bool { return !m.Done() })
 }
 
 func TestTheFirstPlayerSetsTheTermsAndALogIsKept(t *testing.T) {

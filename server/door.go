@@ -35,6 +35,7 @@ func (r *room) knock(l line, request signal.Request) (*member, error) {
 // makeRoomToWatch removes a spectator's earlier self, or if need be one who is away.
 func (r *room) makeRoomToWatch(m *member) bool {
 	if earlier := r.first(func(other *member) bool { return other.Watch && other.bears(m.Token) }); earlier != nil {
+		m.token = earlier.token // by which a host knows its client
 		r.dismiss(earlier, r.errRejoined())
 	}
 	if r.count((*member).isSpectator) < signal.MaxSpectators {
@@ -70,18 +71,23 @@ func (r *room) admit(m *member) *refusal {
 	switch {
 	case r.size == 0 && m.StandIn:
 		return errNobodyThere(r.name)
-	case r.size == 0 && m.Watch:
+	case r.size == 0 && m.Watch && !(m.Hosted && m.Fill && r.rooms.config.Vacancy != nil):
 		return nil
 	case r.size == 0 && m.Join != "":
 		return errNoCode(m.Join)
 	case r.size == 0:
 		r.game, r.mode, r.terms, r.setup, r.password, r.listed = m.Game, m.Mode, m.Terms, m.Setup, m.Password, m.Listed
 		r.size, r.least = m.Players, cmp.Or(m.MinPlayers, m.Players)
+		r.hosted, r.seats, r.fill = m.Hosted, m.Seats, m.Watch
 		r.changed = true // spectators may have come for another game
 	case !sameSecret(r.password, m.Password):
 		return r.errPassword(m)
 	case m.Game != r.game:
 		return refuse(signal.Mismatch, "room %q plays %q, not %q", r.name, r.game, m.Game)
+	case r.hosted && !m.Hosted:
+		return refuse(signal.Mismatch, "room %q has a host, so it is for the server model and not for rollback", r.name)
+	case m.Hosted && !r.hosted:
+		return refuse(signal.Mismatch, "room %q is for rollback between peers, and has no host", r.name)
 	case m.Players != r.size && m.Players != 0:
 		return refuse(signal.Mismatch, "room %q is for %d players, not %d", r.name, r.size, m.Players)
 	}

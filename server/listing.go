@@ -12,14 +12,17 @@ const maxListed = 100
 
 // relist keeps a room in the list for as long as it has a seat for a stranger.
 func (r *room) relist() {
-	people := r.count(func(m *member) bool { return m.isPerson() && (m.isQueued() || m.isSeated()) })
+	people, seats := r.count(func(m *member) bool { return m.isPerson() && (m.isQueued() || m.isSeated()) }), r.size
 	shut := r.stage == connecting || r.has(func(m *member) bool { return m.mayPlay() && !m.Open })
-	if !r.listed || shut || people == 0 || people >= r.size {
+	if shut = shut || people == 0; r.hosted {
+		people, seats = r.count(func(m *member) bool { return m.Watch && m.isPresent() }), r.seats
+	}
+	if !r.listed || shut || people >= seats {
 		delete(r.rooms.listings, r)
 		return
 	}
 	r.rooms.listings[r] = signal.Listing{
-		Room: r.name, Game: r.game, Mode: r.mode, Joined: people, Players: r.size, Locked: r.password != "", Playing: r.stage == playing,
+		Room: r.name, Game: r.game, Mode: r.mode, Joined: people, Players: seats, Hosted: r.hosted, Locked: r.password != "", Playing: r.stage == playing,
 	}
 }
 

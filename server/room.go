@@ -51,7 +51,8 @@ type match struct {
 	game, mode, terms, password string
 	setup                       []byte
 	size, least                 int // 0 until a player has come
-	listed                      bool
+	listed, hosted              bool
+	seats                       int // of a host
 	seed                        uint64
 	founding                    *signal.Founding
 	fill                        bool
@@ -201,10 +202,13 @@ func (r *room) remove(m *member) {
 func (r *room) endIfDeserted() {
 	if !r.has((*member).isPerson) && r.size != 0 {
 		r.end(refuse(signal.RoomClosed, "no person is left in room %q", r.name))
-	} else if r.stage == playing && r.isDeserted() || r.stage == waiting && r.size != 0 && !r.has((*member).isQueued) {
+	} else if r.stage == playing && r.isDeserted() || r.stage == waiting && r.size != 0 && !r.has((*member).isQueued) && !r.callsHost() {
 		r.end(refuse(signal.RoomClosed, "no player is left in room %q", r.name))
 	}
 }
+
+// callsHost reports whether the room is one that a client has opened, for the server to find it a host.
+func (r *room) callsHost() bool { return r.hosted && r.fill }
 
 // isDeserted allows for players who have all lost the server and are playing on. But
 // killed processes look the same, so they have little time once another player asks.

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -13,6 +14,7 @@ type Vacancy struct {
 	Terms    string `json:"terms"`
 	Players  int    `json:"players"`
 	Password string `json:"password,omitempty"`
+	Hosted   bool   `json:"hosted,omitempty"` // the seat is the host's, and Players is how many it should have
 }
 
 // callBots keeps one call open for each empty seat.
@@ -27,7 +29,7 @@ func (r *room) callBots() {
 	for len(r.calls) < wanted {
 		r.calls = append(r.calls, r.now)
 		r.elapsed(r.now, config.Timeout) // sets the alarm
-		v := Vacancy{Room: r.name, Game: r.game, Terms: r.terms, Players: r.size, Password: r.password}
+		v := Vacancy{Room: r.name, Game: r.game, Terms: r.terms, Players: cmp.Or(r.seats, r.size), Password: r.password, Hosted: r.hosted}
 		r.rooms.deferred = append(r.rooms.deferred, func() { r.rooms.advertise(v) })
 	}
 }

@@ -45,14 +45,14 @@ func (m *member) occupant() signal.Occupant {
 	return signal.Occupant{Name: m.Name, Present: m.line != nil, StandIn: m.StandIn, Ready: m.Ready && m.standing != entered, Data: m.Data}
 }
 
-// renewICE gives STUN to one who makes links, and TURN too if it has a seat.
+// renewICE gives STUN to one who makes links, and TURN too if it has a seat or a host.
 func (m *member) renewICE() signal.ICE {
 	r, rs := m.room, m.room.rooms
 	if rs.traversal == nil || !m.isLinking() && m.standing != entered || m.Path == signal.Relayed {
 		return signal.ICE{}
 	}
 	m.ice.Address = rs.iceAddress
-	if m.isSeated() && (m.pass == nil || r.elapsed(m.issued, traversal.Lifetime/2)) {
+	if (m.isSeated() || r.hosted) && (m.pass == nil || r.elapsed(m.issued, traversal.Lifetime/2)) {
 		if m.pass == nil {
 			m.pass = rs.traversal.Admit(r.name)
 		}

@@ -28,7 +28,7 @@ func TestTheDemo(t *testing.T) {
 
 	for _, test := range []func(*testing.T, room){
 		aBrowserOffersToANativePeer, aNativePeerOffersToABrowser, twoBrowsersPlay, twoBrowsersAndTwoNativePeersPlay,
-		firefoxOffers, firefoxAnswers, aTabIsRelayedToANativePeer, tabsChat,
+		firefoxOffers, firefoxAnswers, aTabIsRelayedToANativePeer, tabsChat, aTabAndANativePeerJoinAHost, theDemoSwitchesToAHostOfItsOwn,
 		aHiddenTabKeepsUp, aReloadedTabGetsItsSeatBack, aPageThatGoesAwayKeepsItsSeat, aFrozenTabRejoins, twoTabsThatReloadTogetherMeetAgain,
 		keysAGamepadAndTouchesMoveThePlayer, guestsReplaceBotsAndWatch, theSlidersWorsenTheLink, aPlantedDesyncIsDiagnosed, aReplaySeeks,
 		theAPISendsCommandsAndNamesMistakes, anExportIsSmallAndCanBeServed, aGameOfOnesOwnHasItsOwnPage, aMakersMistakesAreNamed,

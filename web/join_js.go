@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/netpeer/rtc"
 	"github.com/retick/retick/play"
 	"github.com/retick/retick/session"
+	"github.com/retick/retick/session/reconcile"
 	"github.com/retick/retick/sim"
 )
 
@@ -21,7 +22,7 @@ const keyframeSeconds = 10
 // options are those of join in retick.js.
 type options struct {
 	Server, Room, Code, Game, Mode, Name string
-	Token, Password, Credential          string
+	Model, Token, Password, Credential   string
 	Via                                  lobby.Via
 	Players, MinPlayers, Frames, Delay   int
 	Queue, Listed, Ready                 bool
@@ -46,7 +47,9 @@ func (e engine) join(args []js.Value) (js.Value, error) {
 		return js.Undefined(), err
 	}
 	m := new(match)
-	config.Log = &m.log
+	if !config.Room.Hosted {
+		config.Log = &m.log
+	}
 	var latest *lobby.Gathering
 	config.Room.Waiting = func(g lobby.Gathering) {
 		latest = &g
@@ -121,10 +124,14 @@ func (o options) config(game *sim.Game) (play.Config, error) {
 			Server: o.Server, Room: o.Room, Players: o.Players, Name: o.Name, Token: o.Token,
 			Code: o.Code, Queue: o.Queue, Mode: o.Mode, Password: o.Password, Credential: o.Credential,
 			MinPlayers: o.MinPlayers, Listed: o.Listed, Ready: o.Ready, Via: o.Via,
-			Watch: o.Watch, Fill: o.Fill, RTC: rtc.Config{ICEServers: o.ICEServers},
+			Hosted: o.Model == "server", Watch: o.Watch, Fill: o.Fill, RTC: rtc.Config{ICEServers: o.ICEServers},
 		},
 		Session:    session.Config{LastFrame: o.Frames, Recover: o.Recover, Delay: o.Delay},
+		Client:     reconcile.ClientConfig{Delay: o.Delay},
 		LogOptions: replay.Options{Keyframes: keyframeSeconds * max(game.TickRate, 60)},
+	}
+	if o.Model != "" && o.Model != "rollback" && !c.Room.Hosted {
+		return c, fmt.Errorf("the model is rollback or server, not %.20q", o.Model)
 	}
 	if len(o.Setup) > 0 { // otherwise the room's is taken
 		c.World.Setup = game.DefaultSetup()

@@ -9,6 +9,7 @@ import (
 	"github.com/retick/retick/play"
 	"github.com/retick/retick/screen"
 	"github.com/retick/retick/session"
+	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -47,7 +48,7 @@ func (m *match) expose() js.Value {
 		"diagnosis": m.diagnosis,
 		"report":    m.report,
 		"log":       func([]js.Value) (js.Value, error) { return toBytes(m.log), nil },
-		"leave":     action(func([]js.Value) error { m.Session.Leave(); return nil }),
+		"leave":     action(func([]js.Value) error { m.Leave(); return nil }),
 		"hangUp":    action(func([]js.Value) error { m.closed = true; m.HangUp(); return nil }),
 		"close": action(func(args []js.Value) error {
 			m.closed = true
@@ -60,7 +61,7 @@ func (m *match) expose() js.Value {
 // update returns the milliseconds until it is next due, or -1 if it never is.
 func (m *match) update([]js.Value) (js.Value, error) {
 	now := time.Now()
-	if !m.updated.IsZero() && now.Sub(m.updated) > session.DefaultTimeout && m.Session.Status() <= session.Running {
+	if !m.updated.IsZero() && now.Sub(m.updated) > session.DefaultTimeout && m.Status() <= session.Running {
 		m.slept = m.slept || m.Room.Err() == nil && m.hasCompany()
 	}
 	if m.updated = now; m.closed || m.slept || m.Done() {
@@ -70,53 +71,56 @@ func (m *match) update([]js.Value) (js.Value, error) {
 	return js.ValueOf(max(time.Until(m.Next()).Seconds()*1000, 0)), nil
 }
 
-func (m *match) hasCompany() bool { return m.Room.Seat < 0 || len(m.Session.Players()) > 1 }
+func (m *match) hasCompany() bool { return m.Seat < 0 || m.Client != nil || len(m.Players()) > 1 }
 
 // lost reports whether this peer is out of the match, and could join the room again.
 func (m *match) lost() bool {
 	if errors.Is(m.Err(), lobby.ErrRoomClosed) { // under a spectator or a latecomer, who can wait for the next
 		return true
 	}
-	err := m.Session.Err()
+	err := m.Err()
 	return m.Room.Err() == nil && (m.slept || errors.Is(err, session.ErrTimeout) || errors.Is(err, session.ErrDisconnected))
 }
 
 func (m *match) draw(args []js.Value) (js.Value, error) {
-	shot := screen.Shot{Blend: m.Blend(time.Now()), Seat: m.Room.Seat}
-	for _, occupant := range m.Room.Occupants() {
+	shot := screen.Shot{Blend: m.Blend(time.Now()), Seat: m.Seat}
+	for _, occupant := range m.Occupants() {
 		shot.Names = append(shot.Names, occupant.Name)
 	}
 	return m.stage.draw(args, shot), nil
 }
 
 func (m *match) state([]js.Value) (js.Value, error) {
-	data, err := m.Session.Save()
-	if err != nil {
+	const spareSlot = snapshot.MaxSlots - 1
+	if err := m.World.Save(spareSlot); err != nil {
 		return js.Undefined(), err
 	}
-	save, err := snapshot.ParseSave(data)
-	if err != nil {
-		return js.Undefined(), err
-	}
-	return stateAsJSON(save.State)
+	return stateAsJSON(m.World.Encode(spareSlot))
 }
 
 func (m *match) command(args []js.Value) error {
-	if m.Room.Seat < 0 {
+	if m.Seat < 0 {
 		return session.ErrNotPlaying
 	}
-	return addCommand(m.Session.Input(m.Room.Seat), m.World.Manifest().Commands, args[0].String(), args[1].String())
+	return addCommand(m.Input(), m.World.Manifest().Commands, args[0].String(), args[1].String())
+}
+
+func (m *match) evidence() *desync.Report {
+	if m.Witness == nil {
+		return nil
+	}
+	return m.Witness.Report()
 }
 
 func (m *match) diagnosis([]js.Value) (js.Value, error) {
-	if report := m.Witness.Report(); report != nil {
+	if report := m.evidence(); report != nil {
 		return toJSON(report.Place)
 	}
 	return js.ValueOf("null"), nil
 }
 
 func (m *match) report([]js.Value) (js.Value, error) {
-	report := m.Witness.Report()
+	report := m.evidence()
 	if report == nil {
 		return js.Null(), nil
 	}

@@ -25,6 +25,7 @@ type status struct {
 	Ping        int64           `json:"ping"`
 	Rollback    int             `json:"rollback"`
 	Rollbacks   int             `json:"rollbacks"`
+	Corrections int             `json:"corrections"`
 	Seats       []seat          `json:"seats"`
 	Spectators  int             `json:"spectators"`
 	Buttons     []string        `json:"buttons"`
@@ -40,25 +41,36 @@ type seat struct {
 }
 
 func (m *match) status([]js.Value) (js.Value, error) {
-	health, stats := m.Health(), m.Session.Stats()
+	health := m.Health()
 	s := status{
-		Phase: m.Session.Status().String(), Game: m.World.Game().Name(), Seat: m.Room.Seat,
-		Frame: stats.Frame, AgreedFrame: health.Frame, Hash: desync.Hash(health.Hash),
-		Ping: health.Ping.Milliseconds(), Rollback: health.Rollback, Rollbacks: stats.Rollbacks,
-		Spectators: m.Room.Spectators(), Buttons: append([]string{}, m.stage.screen.Buttons()...),
+		Phase: m.Status().String(), Game: m.World.Game().Name(), Seat: m.Seat,
+		Frame: m.World.Frame(), AgreedFrame: health.Frame, Hash: desync.Hash(health.Hash),
+		Ping: health.Ping.Milliseconds(), Rollback: health.Rollback, Rollbacks: health.Rollbacks, Corrections: health.Corrections,
+		Spectators: m.spectators(), Buttons: append([]string{}, m.stage.screen.Buttons()...),
 		Room: m.Room.Name, Token: m.Room.Token, Lost: m.lost(),
 	}
-	players, paths := m.Session.Players(), m.Room.Paths()
-	for i, occupant := range m.Room.Occupants() {
-		s.Seats = append(s.Seats, seat{occupant.Name, occupant.StandIn, slices.Contains(players, i), paths[i]})
+	players, paths := m.Players(), m.Room.Paths()
+	for i, occupant := range m.Occupants() {
+		s.Seats = append(s.Seats, seat{occupant.Name, occupant.StandIn, slices.Contains(players, i), paths[min(i, len(paths)-1)]}) // a host is the way to all
 	}
 	if err := m.Err(); err != nil {
 		s.Error = err.Error()
 	}
-	if m.Session.Status() == session.Finished {
+	if m.Status() == session.Finished {
 		s.Result = m.World.Result().AppendJSON(nil)
 	}
 	return toJSON(s)
+}
+
+// spectators allows for a room that counts every client of its host as one.
+func (m *match) spectators() int {
+	n := m.Room.Spectators()
+	for _, o := range m.Occupants() {
+		if m.Client != nil && o.Present && !o.StandIn {
+			n--
+		}
+	}
+	return max(n, 0)
 }
 
 // eventKinds names the events that a page hears of.

@@ -172,3 +172,17 @@ func TestAnInterruptLeavesTheMatchAndClosesTheLogWhole(t *testing.T) {
 	require.NoError(t, serving.Wait())
 	assert.Contains(t, peer(t, server).outcome(t, 1).Error, "cannot reach the server")
 }
+
+func TestPeersJoinAHostAndEndOnItsHash(t *testing.T) {
+	t.Parallel()
+	_, server := serve(t)
+	log := filepath.Join(t.TempDir(), "host.rtlog")
+	peers := []*process{peer(t, server, "--model", "server"), peer(t, server, "--model", "server", "--via", "quic", "--batch", "5")}
+	host := start(t, "host", "--json", "--bind", "127.0.0.1", "--server", server, "--room", "test", "--players", "64", "--bots", "--frames", "420", "--record", log)
+
+	ended := host.outcome(t, 0)
+	for i, via := range []string{"webrtc", "quic"} {
+		assert.Equal(t, outcome{OK: true, Via: via, Hash: ended.Hash, Frame: 420, PlayersAtEnd: 64}, peers[i].outcome(t, 0))
+	}
+	assert.Equal(t, []outcome{{OK: true, Hash: ended.Hash}}, start(t, "replay", "--json", log).outcome(t, 0).Results)
+}

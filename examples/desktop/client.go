@@ -57,10 +57,10 @@ func (c *client) begin(match *play.Match) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.match, c.screen, c.news = match, screen.Open(c.config.Game, match.World), news{}
-	if match.Room.Seat < 0 {
+	if match.Seat < 0 {
 		fmt.Fprintln(os.Stderr, "watching", c.config.Game.Name())
 	} else {
-		fmt.Fprintln(os.Stderr, "playing", c.config.Game.Name(), "in seat", match.Room.Seat)
+		fmt.Fprintln(os.Stderr, "playing", c.config.Game.Name(), "in seat", match.Seat)
 	}
 }
 
@@ -90,7 +90,7 @@ func (c *client) update() (next time.Time, done bool) {
 // leave agrees a last frame with the others, so that they play on without a stall.
 func (c *client) leave() {
 	c.mu.Lock()
-	c.match.Session.Leave()
+	c.match.Leave()
 	c.mu.Unlock()
 	ctx, cancel := context.WithTimeout(context.Background(), session.DefaultTimeout)
 	defer cancel()
@@ -99,9 +99,9 @@ func (c *client) leave() {
 
 // conclude says how the match went. Nothing changes it any more, so it is read without the lock.
 func (c *client) conclude() {
-	frame, hash := c.match.Session.Final()
-	ending := fmt.Sprintf("frame %d with hash %016x", frame, hash)
-	switch status, err := c.match.Session.Status(), c.match.Err(); {
+	health := c.match.Health()
+	ending := fmt.Sprintf("frame %d with hash %016x", health.Frame, health.Hash)
+	switch status, err := c.match.Status(), c.match.Err(); {
 	case err != nil:
 		c.fail("The match has stopped", err)
 		fmt.Println("failed after", ending)

@@ -33,7 +33,7 @@ func follow(invitation string, flags *pflag.FlagSet) (site, error) {
 	s, query := fetchSite(folder), link.Query()
 	query.Set("server", cmp.Or(s.Server, folder.String()))
 	query.Set("game", cmp.Or(query.Get("game"), s.Game))
-	for _, key := range []string{"server", "room", "game", "players", "name", "bot", "watch", "fill", "frames", "recover", "delay"} {
+	for _, key := range []string{"server", "room", "game", "model", "players", "name", "bot", "watch", "fill", "frames", "recover", "delay"} {
 		if value := query.Get(key); value != "" && !flags.Changed(key) && flags.Set(key, value) != nil {
 			return s, fmt.Errorf("the link cannot have %s=%.20q", key, value)
 		}

@@ -50,8 +50,8 @@ func (n *news) follow(match *play.Match) {
 	for event := range match.Events() {
 		if words, ok := aboutTheMatch[event.Kind]; ok {
 			n.flash(words, briefly)
-		} else if words, ok := aboutPlayers[event.Kind]; ok && event.Seat != match.Room.Seat {
-			name := cmp.Or(match.Room.Occupants()[event.Seat].Name, fmt.Sprint("P", event.Seat+1))
+		} else if words, ok := aboutPlayers[event.Kind]; ok && event.Seat != match.Seat {
+			name := cmp.Or(match.Occupants()[event.Seat].Name, fmt.Sprint("P", event.Seat+1))
 			n.flash(name+" "+words, briefly)
 		}
 	}

@@ -40,6 +40,12 @@ func parseOptions(args []string, games []*sim.Game) (o options, err error) {
 	flags.StringVar(&room.Name, "name", "", "the `NAME` by which others see this player")
 	flags.BoolVar(&o.Bot, "bot", false, "let the game's bot play")
 	flags.BoolVar(&room.Watch, "watch", false, "be a spectator")
+	flags.Func("model", "rollback, or server for a room that has a host, a `NAME`", func(text string) error {
+		if room.Hosted = text == "server"; !room.Hosted && text != "rollback" {
+			return errors.New("it is rollback or server")
+		}
+		return nil
+	})
 	flags.BoolVar(&room.Fill, "fill", false, "ask the demo for bots in the empty seats")
 	flags.IntVar(&o.Session.LastFrame, "frames", 0, "end after `N` frames; the first in the room decides")
 	flags.BoolVar(&o.Session.Recover, "recover", false, "play on after a desync; the first in the room decides")
@@ -75,6 +81,7 @@ func parseOptions(args []string, games []*sim.Game) (o options, err error) {
 	if err := site.apply(&o.Config); err != nil {
 		return o, err
 	}
+	o.Client.Delay = o.Session.Delay
 	o.unattended = o.Bot || o.Session.LastFrame > 0
 	return o, o.Validate()
 }

@@ -103,7 +103,7 @@ func (w *window) capture(now time.Time) (*screen.Picture, overlay) {
 	if c.match == nil {
 		return nil, o
 	}
-	o.health, o.watching = new(c.match.Health()), c.match.Room.Seat < 0
+	o.health, o.watching = new(c.match.Health()), c.match.Seat < 0
 	o.steering, o.buttons = !o.watching && !c.config.Bot, c.screen.Buttons()
 
 	if now.Sub(w.drawn) > staleAfter {
@@ -112,9 +112,9 @@ func (w *window) capture(now time.Time) (*screen.Picture, overlay) {
 	w.drawn = now
 	shot := screen.Shot{
 		Width: w.width, Height: w.height - barHeight,
-		Blend: c.match.Blend(now), Time: now.Sub(w.began), Seat: c.match.Room.Seat,
+		Blend: c.match.Blend(now), Time: now.Sub(w.began), Seat: c.match.Seat,
 	}
-	for _, occupant := range c.match.Room.Occupants() {
+	for _, occupant := range c.match.Occupants() {
 		shot.Names = append(shot.Names, occupant.Name)
 	}
 	return c.screen.Draw(shot), o

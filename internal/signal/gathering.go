@@ -40,6 +40,7 @@ type Listing struct {
 	Mode    string `json:"mode,omitempty"`
 	Joined  int    `json:"joined"`
 	Players int    `json:"players"`
+	Hosted  bool   `json:"hosted"`
 	Locked  bool   `json:"locked,omitempty"` // it has a password
 	Playing bool   `json:"playing,omitempty"`
 }

@@ -99,6 +99,10 @@ type Request struct {
 	StandIn  bool   `json:"stand_in,omitempty"`
 	Confirms bool   `json:"confirms,omitempty"`
 
+	// A hosted room has one player, the host, whose clients all watch. Seats is for the list.
+	Hosted bool `json:"hosted,omitempty"`
+	Seats  int  `json:"seats,omitempty"`
+
 	Join       string `json:"join,omitempty"` // a room's code
 	Queue      bool   `json:"queue,omitempty"`
 	Mode       string `json:"mode,omitempty"`

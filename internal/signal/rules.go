@@ -57,7 +57,9 @@ func checkName(of, name string) error {
 // CheckSettings says what is wrong with the rest of a request.
 func (r Request) CheckSettings() error {
 	switch anySize := (r.Watch || r.Join != "") && r.Players == 0; {
-	case !anySize && (r.Players < minPlayers || r.Players > MaxPlayers):
+	case r.Hosted && (r.Players != 1 || r.Seats < 0 || r.Seats > MaxSpectators || r.Queue):
+		return fmt.Errorf("a hosted room has a name, one host, and up to %d seats", MaxSpectators)
+	case !r.Hosted && !anySize && (r.Players < minPlayers || r.Players > MaxPlayers):
 		return fmt.Errorf("a room has %d to %d players, not %d", minPlayers, MaxPlayers, r.Players)
 	case r.Watch && r.StandIn:
 		return errors.New("a stand-in takes a seat, so it cannot also watch")

@@ -2,7 +2,6 @@ package lobby
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -56,6 +55,10 @@ type Config struct {
 	// Players is the size of the room, from 2 to 16. A spectator, or one with a Code, may leave it 0.
 	Players int
 
+	// Hosted makes the room a star. Its one player is the host, to whom every client is linked as
+	// a spectator, and so comes by Room.Arrivals. Players is then up to 64, and only for the list.
+	Hosted bool
+
 	// Password must be the same as that of the room's first player. Up to 64 bytes.
 	Password string
 
@@ -98,7 +101,8 @@ type Config struct {
 	Watch bool
 
 	// Fill asks for bots in the room's empty seats, now and whenever one falls vacant.
-	// It needs a server that has some, and does nothing for a spectator.
+	// It needs a server that has some, and does nothing for a spectator. In a hosted room it
+	// asks for a host.
 	Fill bool
 
 	// StandIn says that this peer is such a bot. It creates no room, takes only an
@@ -150,7 +154,12 @@ func (c Config) request() signal.Request {
 	if len(c.Token) > signal.MaxToken {
 		c.Token = "" // no server made it
 	}
+	seats := 0
+	if c.Hosted {
+		c.Players, seats = 1, c.Players
+	}
 	return signal.Request{
+		Hosted: c.Hosted, Seats: seats,
 		Room: c.Room, Join: cmp.Or(signal.Tidy(c.Code), c.Code), Queue: c.Queue, Game: c.Game, Mode: c.Mode, Players: c.Players,
 		Password: c.Password, Credential: c.Credential, Token: c.Token, Name: c.Name, Data: c.Data, Ready: c.Ready,
 		MinPlayers: c.MinPlayers, Listed: c.Listed, Terms: c.Terms, Setup: c.Setup, Path: c.way(),
@@ -158,6 +167,8 @@ func (c Config) request() signal.Request {
 		Open:      c.Open || c.Watch, Watch: c.Watch, Fill: c.Fill, StandIn: c.StandIn, Confirms: c.Confirms,
 	}
 }
+
+const fingerprintBytes = 32
 
 func (c Config) target() (t socket.Target, err error) {
 	if t.URL, err = endpoint(c.Server); err != nil {
@@ -173,8 +184,8 @@ func (c Config) target() (t socket.Target, err error) {
 	t.Fingerprint = strings.ToLower(strings.ReplaceAll(signal.Tidy(c.Fingerprint), ":", ""))
 	switch key, err := hex.DecodeString(t.Fingerprint); {
 	case c.Fingerprint == "":
-	case err != nil || len(key) != sha256.Size:
-		return t, fmt.Errorf("a fingerprint is %d hexadecimal digits, which %.80q is not", 2*sha256.Size, c.Fingerprint)
+	case err != nil || len(key) != fingerprintBytes:
+		return t, fmt.Errorf("a fingerprint is %d hexadecimal digits, which %.80q is not", 2*fingerprintBytes, c.Fingerprint)
 	case c.Via == WebSocket && t.URL.Scheme == "ws":
 		return t, errors.New("a WebSocket without TLS cannot be checked against a fingerprint")
 	}

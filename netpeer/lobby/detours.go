@@ -3,8 +3,9 @@ package lobby
 import (
 	"cmp"
 	"fmt"
-	"net"
 	"net/netip"
+	"net/url"
+	"strings"
 
 	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/internal/socket"
@@ -80,12 +81,15 @@ func (m *mesh) needsServer() bool {
 func (m *mesh) iceServers(way signal.Way, stuck bool) (servers []rtc.ICEServer) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	host, port, err := net.SplitHostPort(m.ice.Address)
-	if err != nil {
+	offered := url.URL{Host: m.ice.Address} // package net would weigh on a browser's download
+	if offered.Port() == "" {
 		return nil
 	}
-	host = cmp.Or(host, m.host)
-	address := net.JoinHostPort(host, port)
+	host := cmp.Or(offered.Hostname(), m.host)
+	address := host + ":" + offered.Port()
+	if strings.Contains(host, ":") {
+		address = "[" + host + "]:" + offered.Port()
+	}
 	if ip, _ := netip.ParseAddr(host); !ip.IsLoopback() && host != "localhost" {
 		servers = append(servers, rtc.ICEServer{URL: "stun:" + address})
 	}

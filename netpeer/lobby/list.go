@@ -14,6 +14,7 @@ type Listing struct {
 	Mode    string `json:"mode"`
 	Joined  int    `json:"joined"`
 	Players int    `json:"players"`
+	Hosted  bool   `json:"hosted"`
 	Locked  bool   `json:"locked"` // it has a password
 	Playing bool   `json:"playing"`
 }

@@ -79,6 +79,17 @@ func (h *Hub) Detach(shared netpeer.Link) {
 	}
 }
 
+// Renumber gives another number to the peer of a link that Share returned.
+func (h *Hub) Renumber(shared netpeer.Link, number int) {
+	for _, p := range h.peers {
+		if p == shared {
+			p.number, p.replaced = number, false
+		} else if p.number == number {
+			p.replaced = true
+		}
+	}
+}
+
 func (h *Hub) add(number int, link netpeer.Link) *peer {
 	p := &peer{Link: link, hub: h, number: number}
 	if err := link.SendMessage(h.greeting); err != nil && !errors.Is(err, netpeer.ErrClosed) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/netip"
 	"slices"
 	"strings"
@@ -38,9 +37,9 @@ type Config struct {
 	// An idle link sends keepalives. Browsers ignore it.
 	SilenceTimeout time.Duration
 
-	// Logger receives restarts and pion's warnings, at debug level because most
-	// are harmless. Nil discards them.
-	Logger *slog.Logger
+	// Debug, if set, is given a line for each restart and each warning of pion's, most of which
+	// are harmless. It may be called on any goroutine.
+	Debug func(line string)
 }
 
 // An ICEServer is a STUN or TURN server.
@@ -92,6 +91,8 @@ func (c Config) connectTimeout() time.Duration {
 	return cmp.Or(c.ConnectTimeout, DefaultConnectTimeout)
 }
 
-func (c Config) logger() *slog.Logger {
-	return cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+func (c Config) debug(line string) {
+	if c.Debug != nil {
+		c.Debug("webrtc: " + line)
+	}
 }

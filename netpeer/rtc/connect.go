@@ -93,7 +93,7 @@ func (k *keeper) open(ctx context.Context, s Signaller) error {
 	case ctx.Err() != nil:
 		err = context.Cause(ctx)
 	case k.link.MayDetour() && k.link.Life().Err() == nil:
-		c.logger().Debug("webrtc: no direct path yet", "error", err)
+		c.debug(fmt.Sprint("no direct path yet: ", err))
 		k.restart, k.giveUpAt = &o.negotiation, shortestTry
 		return nil
 	case limited.Err() != nil:

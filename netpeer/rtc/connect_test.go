@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"log/slog"
 	"net/netip"
 	"strings"
 	"testing"
@@ -126,7 +125,7 @@ func TestAWrongTURNPasswordIsNamedAndLogged(t *testing.T) {
 	c := startRelay(t).config()
 	c.ICEServers[0].Password = "guess"
 	lines := make(lineWriter, 100)
-	c.Logger = slog.New(slog.NewTextHandler(lines, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	c.Debug = func(line string) { _, _ = lines.Write([]byte(line)) }
 	toB, _ := newPipes()
 	_, err := Offer(t.Context(), c, toB)
 	require.ErrorIs(t, err, ErrNoPath)

@@ -1,5 +1,7 @@
 package rtc
 
+import "fmt"
+
 // steer begins a restart while one is wanted, and drops it when the path has mended.
 func (k *keeper) steer(wanted bool) {
 	switch {
@@ -21,7 +23,7 @@ func (k *keeper) rest() int {
 
 func (k *keeper) beginRestart(number, beats int) {
 	k.dropRestart()
-	k.config.logger().Debug("webrtc: restarting", "path", number)
+	k.config.debug(fmt.Sprint("restarting on path ", number))
 	k.latest, k.repeatAt, k.giveUpAt = number, k.now+repeatAfter, k.now+beats
 	p, err := k.newPath(number)
 	if err == nil {
@@ -29,7 +31,7 @@ func (k *keeper) beginRestart(number, beats int) {
 		err = k.restart.begin(k.link.Life())
 	}
 	if err != nil {
-		k.config.logger().Debug("webrtc: cannot restart", "error", err)
+		k.config.debug(fmt.Sprint("cannot restart: ", err))
 		k.dropRestart()
 	}
 }
@@ -56,7 +58,7 @@ func (k *keeper) hear(s Signal) {
 		return
 	}
 	if err := n.handle(k.link.Life(), kind, s.Text); err != nil {
-		k.config.logger().Debug("webrtc: a signal is ignored", "error", err)
+		k.config.debug(fmt.Sprint("a signal is ignored: ", err))
 	}
 	if k.peerKey == "" {
 		k.peerKey = n.peerKey
@@ -65,7 +67,7 @@ func (k *keeper) hear(s Signal) {
 
 // adopt moves the link to the restart's path.
 func (k *keeper) adopt() {
-	k.config.logger().Debug("webrtc: restarted", "path", k.restart.path.number)
+	k.config.debug(fmt.Sprint("restarted on path ", k.restart.path.number))
 	k.replace(k.restart.path)
 	k.link.SetDirect(k.path.Path)
 	k.restart, k.giveUpAt, k.tries = nil, 0, 0

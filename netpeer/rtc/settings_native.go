@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"log/slog"
 	"net"
 	"net/netip"
 	"slices"
@@ -95,16 +94,16 @@ func checkPlatform(c Config) error {
 }
 
 func (c Config) loggers() logging.LoggerFactory {
-	if c.Logger == nil {
+	if c.Debug == nil {
 		return &logging.DefaultLoggerFactory{Writer: io.Discard, DefaultLogLevel: logging.LogLevelDisabled}
 	}
-	return &logging.DefaultLoggerFactory{Writer: logWriter{c.Logger}, DefaultLogLevel: logging.LogLevelWarn}
+	return &logging.DefaultLoggerFactory{Writer: logWriter{c}, DefaultLogLevel: logging.LogLevelWarn}
 }
 
-// A logWriter turns each line that pion writes into a record.
-type logWriter struct{ logger *slog.Logger }
+// A logWriter turns each line that pion writes into one for Config.Debug.
+type logWriter struct{ config Config }
 
 func (w logWriter) Write(line []byte) (int, error) {
-	w.logger.Debug("webrtc", "line", string(bytes.TrimSpace(line)))
+	w.config.debug(string(bytes.TrimSpace(line)))
 	return len(line), nil
 }

@@ -53,11 +53,12 @@ func (s spread) join(t spread) spread {
 	return spread{min(s.earliest, t.earliest), max(s.latest, t.latest), max(s.need, t.need)}
 }
 
-func (a *advisor) offset() (frames int, known bool) {
+func (a *advisor) advise(r *result) {
 	all := a.seconds[0]
 	for _, second := range a.seconds[1:] {
 		all = all.join(second)
 	}
 	margin := 1 + min(max(all.latest-all.earliest, 0)/2, maxMargin)
-	return min(all.need, a.arrival+a.size+a.tickRate/2) + margin, a.heard == warmUp
+	r.buffer = max(min(all.need-a.arrival, a.size+a.tickRate/2), 0) + margin
+	r.offset, r.advised = a.arrival+r.buffer, a.heard == warmUp
 }

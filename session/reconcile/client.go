@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"encoding/binary"
+	"time"
 
 	"github.com/retick/retick/input"
 	"github.com/retick/retick/internal/wire"
@@ -28,8 +29,8 @@ type Client struct {
 	stats        Stats
 
 	terms
-	names []string
-	out   input.Seat // what the player will give next
+	names map[int]string // by seat
+	out   input.Seat     // what the player will give next
 
 	inbox
 	pacer
@@ -54,6 +55,9 @@ type Stats struct {
 
 	// Lead is how many frames of input it has given past Final.
 	Lead, MaxLead int
+
+	// RoundTrip is the latest, in whole ticks. It includes the wait for each end's next one.
+	RoundTrip time.Duration
 
 	Ticks        int
 	StalledTicks int // on which it took no input, since it was as far ahead as it may be
@@ -86,7 +90,7 @@ func NewClient(world *sim.World, link netpeer.Link, config ClientConfig) (*Clien
 	config.Batch = min(config.Batch, framesThatFit(format))
 	return &Client{
 		world: world, link: link, config: config, policy: policy, neutral: neutralOf(format), timeout: ticksIn(config.Timeout, world.TickRate()),
-		terms: terms{seat: none}, names: make([]string, world.Seats()), out: format.NewSeats(1)[0],
+		terms: terms{seat: none}, names: map[int]string{}, out: format.NewSeats(1)[0],
 		inbox: inbox{base: noState, kept: noState, latest: claim{frame: none}},
 	}, nil
 }
@@ -191,12 +195,10 @@ func (c *Client) Players() (seats []int) {
 	return seats
 }
 
-// Name returns that of the client who plays a seat, if there is one.
-func (c *Client) Name(seat int) string {
-	if seat < 0 || seat >= len(c.names) {
-		return ""
-	}
-	return c.names[seat]
+// Name returns that of the client who plays a seat, and whether one does.
+func (c *Client) Name(seat int) (name string, taken bool) {
+	name, taken = c.names[seat]
+	return name, taken
 }
 
 // Stats returns the client's counters.

@@ -134,7 +134,7 @@ func (h *Host) report(g *guest) {
 	}
 
 	r := result{frame: frame, hash: h.hash, last: h.status == session.Finished, count: frame - f.first, steps: f.steps}
-	r.offset, r.advised = g.advisor.offset()
+	g.advisor.advise(&r)
 	state := noState
 	if withState {
 		state = keptState{frame, h.stateFor(g)}

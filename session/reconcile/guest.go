@@ -54,7 +54,7 @@ func (h *Host) Admit(link netpeer.Link, seat int) error {
 
 // Kick removes the client in a seat, and tells everyone why.
 func (h *Host) Kick(seat int, reason string) error {
-	if seat < 0 || seat >= len(h.chairs) || h.chairs[seat].guest == nil {
+	if _, taken := h.Name(seat); !taken {
 		return fmt.Errorf("no client has seat %d", seat)
 	}
 	h.dismiss(h.chairs[seat].guest, because(session.ErrKicked, "%s", reason))
@@ -62,12 +62,12 @@ func (h *Host) Kick(seat int, reason string) error {
 	return nil
 }
 
-// Name returns that which the client in a seat gave, if there is one.
-func (h *Host) Name(seat int) string {
+// Name returns that of the client who has a seat, and whether one does.
+func (h *Host) Name(seat int) (name string, taken bool) {
 	if seat < 0 || seat >= len(h.chairs) || h.chairs[seat].guest == nil {
-		return ""
+		return "", false
 	}
-	return h.chairs[seat].guest.name
+	return h.chairs[seat].guest.name, true
 }
 
 // greet answers a hello, and reports whether it was one.
@@ -165,5 +165,6 @@ func (h *Host) tell(event session.Event) {
 
 func (h *Host) notice(event session.Event) []byte {
 	notice := wire.Flag(wire.Numbers([]byte{kindNotice}, event.Seat, event.Frame), event.Kind == session.PlayerJoined)
-	return appendDeparture(wire.Text(notice, h.Name(event.Seat)), event.Err)
+	name, _ := h.Name(event.Seat)
+	return appendDeparture(wire.Text(notice, name), event.Err)
 }

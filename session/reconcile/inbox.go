@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/retick/retick/internal/wire"
 	"github.com/retick/retick/netpeer"
@@ -106,16 +107,19 @@ func (c *Client) readWelcome(r *wire.Reader) {
 }
 
 func (c *Client) readNotice(r *wire.Reader) bool {
-	event := session.Event{Kind: session.PlayerLeft, Seat: r.UpTo(len(c.names) - 1), Frame: r.UpTo(maxFrame)}
+	event := session.Event{Kind: session.PlayerLeft, Seat: r.UpTo(int(c.world.Seats()) - 1), Frame: r.UpTo(maxFrame)}
 	if r.Flag() {
 		event.Kind = session.PlayerJoined
 	}
 	name := r.Text()
-	if event.Err = readDeparture(r); r.Done() {
-		c.names[event.Seat] = name
-		c.announce(event)
+	if event.Err = readDeparture(r); !r.Done() {
+		return false
 	}
-	return r.Done()
+	if c.names[event.Seat] = name; event.Kind == session.PlayerLeft {
+		delete(c.names, event.Seat)
+	}
+	c.announce(event)
+	return true
 }
 
 func (c *Client) readResult(body []byte) bool {
@@ -133,7 +137,9 @@ func (c *Client) readResult(body []byte) bool {
 		return true
 	}
 	c.latest, c.fresh = claim{r.frame, r.hash, state, r.last}, true
-	c.offset, c.advised = r.offset, r.advised
+	if c.offset, c.advised = r.offset, r.advised; r.advised && !r.last {
+		c.stats.RoundTrip = time.Duration(max(c.due()-r.buffer-r.frame+1, 0)) * time.Second / time.Duration(c.TickRate())
+	}
 	if opening {
 		c.begin()
 		return true

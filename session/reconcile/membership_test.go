@@ -1,6 +1,7 @@
 package reconcile_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -26,7 +27,8 @@ func TestPlayersComeAndGoAtAnyTime(t *testing.T) {
 		return c
 	}
 	ann, bob, cy := join("Ann", 1), join("Bob\x1b", 2), join("Cy", 3)
-	assert.Equal(t, []string{"Ann", "Bob\ufffd", "Cy"}, []string{cy.Name(0), ann.Name(1), r.Host.Name(2)})
+	name := func(name string, taken bool) string { return fmt.Sprint(name, taken) }
+	assert.Equal(t, []string{"Anntrue", "Bob\ufffdtrue", "Cytrue"}, []string{name(cy.Name(0)), name(ann.Name(1)), name(r.Host.Name(2))})
 	assert.EqualError(t, join("Di", 4).Err(), "refused: all 3 seats are taken")
 
 	bob.Leave()
@@ -34,7 +36,7 @@ func TestPlayersComeAndGoAtAnyTime(t *testing.T) {
 	cy.frozen = true
 	r.run(100)
 	assert.Equal(t, []int{0}, ann.Players())
-	assert.Empty(t, ann.Name(1))
+	assert.Equal(t, "false", name(ann.Name(1)))
 	again := join("Cy", 3)
 	assert.Equal(t, 2, again.Seat())
 	assert.Equal(t, 2, join("Cy's other tab", 3).Seat())

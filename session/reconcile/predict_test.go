@@ -32,6 +32,7 @@ func TestALonePlayerIsNeverCorrected(t *testing.T) {
 					assert.Zero(t, stats.Corrections+stats.Replays+stats.StalledTicks+stats.Repairs)
 					assert.Zero(t, r.PeerStats(0).Predicted)
 					assert.Len(t, lines(r.events), 1)
+					assert.InDelta(t, ms*time.Millisecond+tickLength, stats.RoundTrip, float64(tickLength+time.Microsecond))
 					assert.InDelta(t, int(ms*60/1000)+batch+1, stats.MaxLead, 1, "the buffer is small")
 				})
 			}

@@ -18,6 +18,7 @@ type result struct {
 
 	advised bool
 	offset  int // add it to the client's clock, for the frame whose input is due
+	buffer  int // how many frames before the host needs that input it would then have it, if it were sent at once
 
 	count int    // of the steps that lead to frame
 	steps []byte // the changes of each, after their length
@@ -42,7 +43,7 @@ func (r *result) append(dst []byte) []byte {
 			flags |= 1 << i
 		}
 	}
-	dst = wire.Numbers(append(dst, kindResult, flags), r.frame, r.count)
+	dst = wire.Numbers(append(dst, kindResult, flags), r.frame, r.count, r.buffer)
 	dst = binary.AppendVarint(binary.LittleEndian.AppendUint64(dst, r.hash), int64(r.offset))
 	if dst = append(dst, r.steps...); r.delta != nil {
 		dst = append(wire.Numbers(dst, r.base+1), r.delta...)
@@ -54,7 +55,7 @@ func (r *result) read(body []byte) bool {
 	in := wire.Reader{Rest: body}
 	flags := in.UpTo(2*flagKeep - 1)
 	*r = result{last: flags&flagLast != 0, advised: flags&flagAdvised != 0, keep: flags&flagKeep != 0, frame: in.UpTo(maxFrame)}
-	r.count, r.hash = in.UpTo(min(r.frame, len(body))), in.Word()
+	r.count, r.buffer, r.hash = in.UpTo(min(r.frame, len(body))), in.UpTo(MaxLead), in.Word()
 	zigzag := in.Varint()
 	in.Require(zigzag <= math.MaxUint32)
 	r.offset = int(int32(zigzag>>1) ^ -int32(zigzag&1))

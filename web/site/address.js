@@ -52,7 +52,8 @@ export function wantedMatch(site, games) {
   }
   return {
     room: query.get('room'), game, players, name: playerName(), frames: number('frames'), delay: number('delay'),
-    bot: flag('bot'), watch: flag('watch'), fill: flag('fill'), recover: flag('recover'), via: query.get('via') || undefined,
+    bot: flag('bot'), watch: flag('watch'), fill: flag('fill'), recover: flag('recover'),
+    via: query.get('via') || undefined, model: query.get('model')?.toLowerCase() || undefined,
   };
 }
 

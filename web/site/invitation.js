@@ -13,7 +13,7 @@ const quoted = (word) => (/^[\w.:/=-]+$/.test(word) ? word : `'${word.replaceAll
  * @param {import('./retick.js').Site} site
  * @param {import('./match.js').JoinOptions} options
  */
-export function prepareInvitation(site, { room, game, players }) {
+export function prepareInvitation(site, { room, game, players, model }) {
   const here = new URL(location.href);
   const page = isLocal(here) && site.invite ? new URL(site.invite) : here;
   const guest = { game, players, name: null, bot: null, watch: null, rtt: null, loss: null, delay: null };
@@ -23,7 +23,7 @@ export function prepareInvitation(site, { room, game, players }) {
   $('watch-link').value = new URL(addressWith({ ...guest, watch: 1, fill: null }), page);
   $('peer-line').value = [
     site.command ?? 'retick', 'peer', '--bot', '--server', isLocal(server) && site.invite ? site.invite : server.href,
-    '--room', room, '--game', game, '--players', String(players),
+    '--room', room, '--game', game, ...(model === 'server' ? ['--model', model] : ['--players', String(players)]),
     ...setup.flatMap(([path, value]) => ['--set', `${path}=${value}`]),
     ...(site.iceServers ?? []).flatMap(({ url }) => (url.startsWith('stun') ? ['--stun', url] : [])),
   ].map(quoted).join(' ');

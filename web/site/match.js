@@ -15,12 +15,13 @@ import { checked, drawOn, leavesOf, textOf } from './bridge.js';
  * @property {boolean} [listed] Show the room in the list, likewise.
  * @property {boolean} [ready]
  * @property {'webrtc' | 'turn' | 'websocket'} [via] The first two fall back to the last.
+ * @property {'rollback' | 'server'} [model] The second is for a room that has a host.
  * @property {string} [game]
  * @property {number} [players] The size of the room: 2, or as near as the game allows.
  * @property {string} [name] The player's.
  * @property {boolean} [watch] Be a spectator.
  * @property {boolean} [bot] Let the game's bot play.
- * @property {boolean} [fill] Ask the server for bots in the empty seats.
+ * @property {boolean} [fill] Ask the server for bots in the empty seats, and for a host if the model needs one.
  * @property {number} [frames] The length of the match, if this peer is the first in the room.
  * @property {boolean} [recover] Play on after a desync, likewise.
  * @property {number} [delay] Frames of input delay.
@@ -56,6 +57,7 @@ import { checked, drawOn, leavesOf, textOf } from './bridge.js';
  * @property {number} ping The round trip to the farthest player, in milliseconds.
  * @property {number} rollback The deepest of the last second or two, in frames.
  * @property {number} rollbacks How many there have been.
+ * @property {number} corrections How many of a host's results were not as predicted.
  * @property {{name: string, bot: boolean, playing: boolean, via: string}[]} seats
  * @property {number} spectators
  * @property {string[]} buttons What the pad's buttons do.

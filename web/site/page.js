@@ -14,6 +14,8 @@ import { load } from './retick.js';
 let match;
 /** @type {Deck} */
 let deck;
+/** A client of a host has no log, and no link to the other players. */
+let hosted = false;
 
 /** @param {string} address To go to, once our seat is free for someone else. */
 async function moveOn(address) {
@@ -36,29 +38,42 @@ function fail(headline, cause, choices = {}) {
 }
 
 /**
- * @param {Engine} engine
- * @param {string} [current]
+ * @param {string} label
+ * @param {{game: string, model?: string}} choice
+ * @param {boolean} current
+ * @returns {HTMLElement} A link to a new match.
  */
-function listGames({ games }, current = '') {
-  const drawn = games.filter((game) => game.hasLook);
+function offer(label, { game, model }, current) {
+  const link = element('a', { href: `?${new URLSearchParams({ game, ...(model === 'server' && { model }) })}` }, label);
+  if (current) link.setAttribute('aria-current', 'page');
+  link.onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    moveOn(link.href);
+  };
+  return link;
+}
+
+/**
+ * @param {Engine} engine
+ * @param {{game?: string, model?: string}} current
+ */
+function listChoices({ games, site }, { game = '', model = 'rollback' } = {}) {
+  const drawn = games.filter(({ hasLook }) => hasLook);
   for (const { name } of drawn.length ? drawn : games) {
-    const link = element('a', { href: `?${new URLSearchParams({ game: name })}` }, name);
-    if (name.toLowerCase() === current.toLowerCase()) link.setAttribute('aria-current', 'page');
-    link.onclick = (event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
-      moveOn(link.href);
-    };
-    $('games').append(link);
+    $('games').append(offer(name, { game: name, model }, name.toLowerCase() === game.toLowerCase()));
   }
+  // Only a server that has bots has hosts.
+  if (site.bots && game) $('models').append(...['rollback', 'server'].map((name) => offer(name, { game, model: name }, name === model)));
 }
 
 /** @param {Engine} engine */
 async function play(engine) {
   const options = wantedMatch(engine.site, engine.games);
   const weather = wantedWeather();
+  hosted = options.model === 'server';
   document.title = `${options.game} · retick`;
-  listGames(engine, options.game);
+  listChoices(engine, options);
   prepareInvitation(engine.site, options);
   $('room').textContent = options.room;
   $('name').value = options.name;
@@ -71,24 +86,26 @@ async function play(engine) {
   notify('Connecting');
   options.onWaiting = ({ occupants: { length: joined }, players }) => {
     if (joined >= players || (options.fill && engine.site.bots)) return notify('Connecting');
+    if (hosted) return notify('Waiting for the host');
     const bots = engine.site.bots && !options.watch && { 'Fill with bots': () => location.replace(addressWith({ fill: 1 })) };
     notify('Waiting for players', `${joined} of ${players} are here.`, { Invite: () => $('invite').click(), ...bots });
   };
   try {
     match = await engine.join(options);
   } catch (error) {
-    const watch = !options.watch && /room is full/.test(error.message) && { Watch: () => moveOn(addressWith({ watch: 1 })) };
+    const watch = !options.watch && /room is full|seats are taken/.test(error.message) && { Watch: () => moveOn(addressWith({ watch: 1 })) };
     return fail('Cannot join', error.message, watch || {});
   }
 
   globalThis.match = match; // for the console
   notify('Connecting');
   connectPanel(match, !options.bot && !options.watch, weather);
-  connectChat(match, options.name);
   match.addEventListener('news', ({ detail }) => hear(detail));
   const figures = setInterval(() => showFigures(match.status()), 200);
+  $('corrections').parentElement.hidden = !hosted;
+  if (!hosted) connectChat(match, options.name);
   $('rewatch').onclick = () => deck.load(match.log(), match.status().phase === 'running');
-  $('rewatch').disabled = false;
+  $('rewatch').disabled = $('rewatch').hidden = $('plant').hidden = hosted;
 
   const status = await match.ended;
   clearInterval(figures);
@@ -102,14 +119,14 @@ function hear({ kind, timedOut }) {
   if (kind === 'rejoining') notify('Rejoining');
   // The last two cannot tell whose network has failed, so each plays on.
   const { seat, seats } = match.status();
-  if (kind === 'left' && timedOut && seats.every(({ playing }, i) => playing === (i === seat))) {
+  if (kind === 'left' && timedOut && !hosted && seats.every(({ playing }, i) => playing === (i === seat))) {
     notify('You are on your own', 'The other player has gone silent, and may be playing on without you.', { 'Play on': dismiss, Rejoin: () => location.reload() });
   }
 }
 
 /** @param {import('./match.js').MatchStatus} status */
 function conclude({ phase, error, hash, agreedFrame, seats }) {
-  const replay = { Replay: () => $('rewatch').click() };
+  const replay = !hosted && { Replay: () => $('rewatch').click() };
   if (phase === 'finished') {
     const players = seats.filter((seat) => seat.playing).length;
     const outcome = `${players === 1 ? '1 player ends' : `${players} players agree`} on ${hash} after ${agreedFrame} frames`;
@@ -152,7 +169,7 @@ try {
   deck = new Deck(engine);
   requestAnimationFrame(draw);
   if (logToShow()) {
-    listGames(engine);
+    listChoices(engine);
     for (const part of [$('name'), $('invite'), $('room').parentElement]) part.hidden = true;
     await showLog(logToShow());
   } else {

@@ -110,6 +110,7 @@ export function showFigures(status) {
   $('ping').textContent = `${status.ping} ms`;
   $('rollback').textContent = status.rollback;
   $('depth').style.setProperty('--frames', status.rollback);
+  $('corrections').textContent = status.corrections;
   $('frame').textContent = status.agreedFrame;
   $('hash').textContent = status.hash;
   $('plant').disabled = !$('plant').onclick || status.phase !== 'running' || !status.seats[status.seat]?.playing || playing.length < 2;
