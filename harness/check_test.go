@@ -224,7 +224,7 @@ func TestBadUsageExitsWithTwo(t *testing.T) {
 		"rollback is for up to 16 players, not 17":        {"check", "--players", "17"},
 		`--rtt wants a time with its unit`:                {"check", "--rtt", "100"},
 		`--loss wants a share from 0 to 1`:                {"check", "--loss", "10"},
-		"--model wants rollback":                          {"check", "--model", "server"},
+		"--model wants rollback or server":                {"check", "--model", "lockstep"},
 		`there is no field "lives"; the fields are Score`: {"check", "--set", "lives=3"},
 		"game pong has none":                              {"bench", "--game", "pong", "--set", "lives=3"},
 		"--set wants FIELD=VALUE":                         {"synctest", "--set", "lives"},

@@ -72,7 +72,7 @@ type Expect struct {
 // DefaultScenario returns a minute's match at 60 Hz, over a clean link of 100 ms.
 func DefaultScenario() Scenario {
 	return Scenario{
-		Frames: 3600, Seed: 1, Window: session.DefaultWindow, Timeout: session.DefaultTimeout,
+		Model: Rollback, Frames: 3600, Seed: 1, Window: session.DefaultWindow, Timeout: session.DefaultTimeout,
 		Net: simnet.Conditions{Delay: 50 * time.Millisecond},
 	}
 }

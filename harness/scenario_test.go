@@ -115,7 +115,7 @@ func TestABadScenarioGetsItsKeyAndTheFormWanted(t *testing.T) {
 		"[[fault]]\ndo = 'delay'\nvalue = 1.5": "value wants a whole number of frames",
 		"spectators = 1\n[[fault]]\ndo = 'kick'\npeer = 2": "kick wants a player, and peer 2 is a spectator",
 		"players = 1\n[[fault]]\ndo = 'join'":              "nobody starts the match",
-		"model = 'server'":                                 "model wants rollback",
+		"model = 'lockstep'":                               "model wants rollback or server",
 		"[expect]\nfinished = 'all'":                       "expect.finished wants a list of peers",
 		"[expect]\nfinished = [5]":                         "expect.finished wants a peer from 0 to 1, not 5",
 		"[setup]\nbogus = []":                              `there is no field "bogus"`,
