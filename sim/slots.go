@@ -26,6 +26,14 @@ func (w *World) Load(slot int) {
 	}
 }
 
+// Recall is like Load, for a state that belongs with the one on show. Observers take it for a
+// rollback even if every step is final, when they would take a Load for a jump.
+func (w *World) Recall(slot int) {
+	loaded := w.loaded
+	w.Load(slot)
+	w.loaded = loaded
+}
+
 // Hash returns the hash of the state in a slot.
 func (w *World) Hash(slot int) uint64 { return w.store.Hash(slot) }
 

@@ -201,6 +201,19 @@ func TestALayerKeepsItsSpritesThroughReplays(t *testing.T) {
 	}
 }
 
+// With so much delay the client predicts nothing, so on many ticks it takes no step.
+func TestALayerKeepsItsSpritesWhileNothingIsPredicted(t *testing.T) {
+	r := newRig(t, slide, 3, reconcile.HostConfig{Bots: true, Interval: 2})
+	c := r.join(roundTrip(0), reconcile.ClientConfig{Policy: &reconcile.Policy{Predicts: owns}, Delay: 15})
+	layer := view.NewLayer(c.world, pucks.Read(), view.Options[puck]{})
+	r.until(func() bool { return c.Status() == session.Running })
+	require.NotEmpty(t, slices.Collect(layer.Changes()))
+	r.run(100)
+	require.Equal(t, c.Stats().Final, c.Stats().Frame)
+	r.finish()
+	assert.Empty(t, slices.Collect(layer.Changes()))
+}
+
 func TestAPolicyThatCannotWorkIsRefused(t *testing.T) {
 	for want, policy := range map[string]reconcile.Policy{
 		`the secret "valt" is not a component`: {Secrets: []string{"valt"}},

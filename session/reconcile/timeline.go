@@ -78,7 +78,7 @@ func (c *Client) extend() {
 
 func (c *Client) load(slot int) {
 	if c.loaded != slot {
-		c.world.Load(slot)
+		c.world.Recall(slot)
 		c.loaded = slot
 	}
 }
