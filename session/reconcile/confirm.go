@@ -147,7 +147,7 @@ func (c *Client) deviates(slot int) bool {
 		return nothing.Merge(state.Select(func(id snapshot.ID) bool {
 			e := sim.EntityOf(id)
 			return c.world.Alive(e) && c.predicts(id) && (c.policy.Sees == nil || c.policy.Sees(c.world, sim.Seat(c.seat), e))
-		}), nothing)
+		}, c.policy.Secrets...), nothing)
 	}
 	if ours = predicted(ours); !ours.Near(predicted(theirs), c.policy.Tolerance.Raw()) {
 		return true

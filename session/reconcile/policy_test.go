@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/examples/ambush"
 	"github.com/retick/retick/examples/arena"
 	"github.com/retick/retick/examples/kickabout"
 	"github.com/retick/retick/fixed"
@@ -212,6 +213,17 @@ func TestALayerKeepsItsSpritesWhileNothingIsPredicted(t *testing.T) {
 	require.Equal(t, c.Stats().Final, c.Stats().Frame)
 	r.finish()
 	assert.Empty(t, slices.Collect(layer.Changes()))
+}
+
+func TestASecretThatTheClientWritesIsNoCorrection(t *testing.T) {
+	policy := ambush.Policy
+	policy.Secrets = []string{"Places"}
+	r := newRig(t, ambush.Game, 1, reconcile.HostConfig{Policy: &policy})
+	c := r.join(nearby, reconcile.ClientConfig{Policy: &policy})
+	r.run(60) // it cannot foresee where its scout appears
+	before := c.Stats().Corrections
+	r.run(120)
+	assert.Equal(t, before, c.Stats().Corrections)
 }
 
 func TestAPolicyThatCannotWorkIsRefused(t *testing.T) {
