@@ -77,7 +77,7 @@ func (h *Host) note(g *guest) {
 		heard = h.muffled
 		for seat, given := range h.step {
 			switch {
-			case seat == g.seat:
+			case seat == g.seat && g.playing: // until then a bot may have it
 				heard[seat] = given
 			case h.policy.Hears != nil && h.policy.Hears(h.world, sim.Seat(g.seat), sim.Seat(seat)):
 				heard[seat] = input.Seat{Input: given.Input, Present: given.Present}

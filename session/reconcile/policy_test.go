@@ -226,6 +226,18 @@ func TestASecretThatTheClientWritesIsNoCorrection(t *testing.T) {
 	assert.Equal(t, before, c.Stats().Corrections)
 }
 
+func TestAFilteredClientIsNotToldWhatTheBotInItsSeatGives(t *testing.T) {
+	words := []byte("what the bot knows")
+	verbose := *slide
+	verbose.Bot = func(b *sim.Bot) { _ = notes.Send(b.Out, note{words}) }
+	r := newRig(t, &verbose, 1, reconcile.HostConfig{Bots: true, Policy: &reconcile.Policy{Secrets: []string{"vault"}}})
+	c := r.join(nearby, reconcile.ClientConfig{})
+	c.listens, c.bot = true, nil
+	r.run(60)
+	assert.Greater(t, book.Get(c.world).Notes, uint32(10))
+	assert.False(t, bytes.Contains(c.heard, words))
+}
+
 func TestAPolicyThatCannotWorkIsRefused(t *testing.T) {
 	for want, policy := range map[string]reconcile.Policy{
 		`the secret "valt" is not a component`: {Secrets: []string{"valt"}},
