@@ -45,12 +45,19 @@ func (c *Client) receive() {
 			}
 			return
 		case event.Kind == netpeer.Closed:
-			c.drop(because(session.ErrDisconnected, "the link to the host has ended: %v", event.Err))
+			c.lose(because(session.ErrDisconnected, "the link to the host has ended: %v", event.Err))
 		case len(event.Data) > 0 && (event.Kind == netpeer.Message || event.Data[0] == kindResult) && c.read(event.Data, true):
 			c.heardAt = c.now
 		default:
 			c.stats.Malformed++
 		}
+	}
+}
+
+// lose drops a client whose host has done with it, unless it has the last result to finish on.
+func (c *Client) lose(why error) {
+	if !c.latest.last {
+		c.drop(why)
 	}
 }
 
@@ -68,7 +75,7 @@ func (c *Client) read(packet []byte, mayBePart bool) bool {
 	case kind == kindDismiss:
 		why := readDeparture(&r)
 		if r.Require(why != nil); r.Done() {
-			c.drop(why)
+			c.lose(why)
 		}
 		return r.Done()
 	case kind == kindPart || kind == kindLastPart:

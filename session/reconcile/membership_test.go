@@ -140,6 +140,25 @@ func TestAClientGivesUpOnAHostThatIsGone(t *testing.T) {
 	require.ErrorIs(t, closed.Err(), session.ErrDisconnected)
 }
 
+// As a page does that was in the background, it finds the last result and the link's end together.
+func TestAClientThatWakesAfterTheHostHasGoneStillFinishes(t *testing.T) {
+	for _, nap := range []int{30, 200} { // the host is closed while it waits, or after it has given up
+		r := newRig(t, slide, 2, reconcile.HostConfig{Bots: true, Timeout: 3 * time.Second})
+		c := r.join(nearby, reconcile.ClientConfig{})
+		r.run(50)
+		c.frozen = true
+		r.run(100)
+		r.End()
+		r.run(nap)
+		require.NoError(t, c.down.Close())
+		r.run(10)
+		c.frozen = false
+		r.until(c.Done)
+		require.Equal(t, session.Finished, c.Status(), c.Err())
+		assert.Equal(t, fmt.Sprint(r.Final()), fmt.Sprint(c.Final()))
+	}
+}
+
 func TestASettingOutOfRangeIsNamed(t *testing.T) {
 	world := newWorld(t, slide, 1, 0)
 	_, err := reconcile.NewHost(world, reconcile.HostConfig{Lead: 1001})
