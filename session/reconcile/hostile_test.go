@@ -141,6 +141,20 @@ func TestALinkThatSaysNoHelloIsEnded(t *testing.T) {
 	assert.Zero(t, r.Clients())
 }
 
+func TestAWelcomeThatFiltersForNoSeatIsRefused(t *testing.T) {
+	world, network := newWorld(t, slide, 1, 0), simnet.New(1)
+	ours, theirs := network.Pair(simnet.Conditions{})
+	c, err := reconcile.NewClient(world, ours, reconcile.ClientConfig{})
+	require.NoError(t, err)
+	manifest, err := world.Manifest().Encode()
+	require.NoError(t, err)
+	require.NoError(t, theirs.SendMessage(append([]byte{0x34, 1, 0, 100, 100, 1}, manifest...)))
+	theirs.Flush()
+	network.AdvanceTo(time.Second)
+	c.Tick()
+	assert.ErrorIs(t, c.Err(), session.ErrProtocol)
+}
+
 // A mangler damages some of what it sends.
 type mangler struct {
 	netpeer.Link

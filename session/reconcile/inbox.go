@@ -104,7 +104,7 @@ func (c *Client) readWelcome(r *wire.Reader) {
 	}
 	t := terms{welcome: true, seat: r.UpTo(snapshot.MaxSeats) - 1, lastFrame: r.UpTo(maxFrame), lead: r.UpTo(MaxLead), filtered: r.Flag()}
 	manifest, err := snapshot.ParseManifest(r.Rest)
-	if err != nil || t.lead == 0 || t.seat >= manifest.Players {
+	if err != nil || t.lead == 0 || t.seat >= manifest.Players || t.filtered && t.seat == none {
 		c.drop(because(session.ErrProtocol, "the host's welcome does not decode"))
 	} else if err := anonymous(c.world.Manifest()).Compare(manifest, "at the host"); err != nil {
 		c.drop(fmt.Errorf("%w: %w", session.ErrRefused, err))
