@@ -124,8 +124,8 @@ func muster(f *sim.Frame) {
 	roster.Rebuild(f)
 }
 
-// Heading returns the direction of an aim.
-func Heading(aim uint8) fixed.Vec {
+// heading returns the direction of an aim.
+func heading(aim uint8) fixed.Vec {
 	return fixed.RotOf(fixed.Pi().MulInt(int(aim)).DivInt(128)).Dir()
 }
 
@@ -141,7 +141,7 @@ func shoot(f *sim.Frame) {
 		if s.Aim, s.Pos, s.Reload = in.Aim, Field.Clamp(s.Pos), max(s.Reload, 1)-1; !in.Fire || s.Reload > 0 {
 			continue
 		}
-		way, length, victim := Heading(s.Aim), Sight, sim.Entity{}
+		way, length, victim := heading(s.Aim), Sight, sim.Entity{}
 		for e, seen := range places.All(f, int(in.Age)) {
 			to := Field.Clamp(seen).Sub(s.Pos)
 			if along := to.Dot(way); e != shooter && along.Sign() > 0 && along.Less(length) && to.Cross(way).Abs().LessEq(Radius) {
