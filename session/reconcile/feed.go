@@ -34,6 +34,7 @@ type feed struct {
 	offered    keptState // that it was told to keep, perhaps in vain
 
 	posted [][]byte // messages that the link has yet to take
+	ended  bool     // the last result has been among them
 }
 
 func (f *feed) begin(world *sim.World) {
@@ -122,18 +123,19 @@ func (g *guest) deliver() {
 // report sends a result, if one is due. The guests take turns, to spread the work.
 func (h *Host) report(g *guest) {
 	f, frame := &g.feed, h.world.Frame()
-	opening := f.base.image == nil
+	opening, last := f.base.image == nil, h.status == session.Finished
+	vital := opening || last && !f.ended // so it goes at once, and as a message
 	withState, interval := opening || f.wantsState || h.policy.filters(), h.config.Interval
 	if withState {
 		interval = max(interval, (h.TickRate()+statesPerSecond-1)/statesPerSecond)
 	}
 	if opening {
 		f.first = frame
-	} else if (h.now+g.seat)%interval != 0 {
+	} else if !vital && (h.now+g.seat)%interval != 0 {
 		return
 	}
 
-	r := result{frame: frame, hash: h.hash, last: h.status == session.Finished, count: frame - f.first, steps: f.steps}
+	r := result{frame: frame, hash: h.hash, last: last, count: frame - f.first, steps: f.steps}
 	g.advisor.advise(&r)
 	state := noState
 	if withState {
@@ -141,7 +143,7 @@ func (h *Host) report(g *guest) {
 		h.addDelta(&r, state.image, f.base)
 		r.keep = f.offered.image == nil
 	}
-	if h.packet = r.append(h.packet[:0]); !opening && len(h.packet) <= netpeer.MaxDatagram {
+	if h.packet = r.append(h.packet[:0]); !vital && len(h.packet) <= netpeer.MaxDatagram {
 		if _ = g.traffic.send(g.link, h.packet, false); r.keep { // the next one makes up for a loss
 			f.offered = state
 		}
@@ -153,7 +155,7 @@ func (h *Host) report(g *guest) {
 		f.base, f.offered = state, noState
 	}
 	f.post(r.append(nil))
-	f.first, f.steps = frame, f.steps[:0]
+	f.first, f.steps, f.ended = frame, f.steps[:0], last
 }
 
 func (h *Host) stateFor(g *guest) *snapshot.Image {

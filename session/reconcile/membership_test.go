@@ -159,6 +159,19 @@ func TestAClientThatWakesAfterTheHostHasGoneStillFinishes(t *testing.T) {
 	}
 }
 
+func TestTheLastResultIsNotLostWithTheDatagrams(t *testing.T) {
+	r := newRig(t, slide, 2, reconcile.HostConfig{Bots: true, Interval: 30})
+	c := r.join(nearby, reconcile.ClientConfig{})
+	r.run(100)
+	c.down.Cut(time.Second / 2)
+	r.End()
+	r.run(1)
+	require.NoError(t, c.down.Close())
+	r.until(c.Done)
+	require.Equal(t, session.Finished, c.Status(), c.Err())
+	assert.Equal(t, fmt.Sprint(r.Final()), fmt.Sprint(c.Final()))
+}
+
 func TestASettingOutOfRangeIsNamed(t *testing.T) {
 	world := newWorld(t, slide, 1, 0)
 	_, err := reconcile.NewHost(world, reconcile.HostConfig{Lead: 1001})
