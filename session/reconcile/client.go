@@ -108,7 +108,7 @@ func (c *Client) Tick() (took bool) {
 		hello := wire.Flag(wire.Numbers([]byte{kindHello}, protocolVersion, c.config.Batch), c.config.Watch)
 		c.say(wire.Text(binary.LittleEndian.AppendUint64(hello, c.config.Token), c.config.Name))
 	}
-	c.pacer.tick()
+	c.countTick()
 	if c.receive(); c.status == session.Running {
 		took = c.play()
 	}

@@ -248,11 +248,11 @@ func (c *client) cut(d time.Duration) {
 	c.down.Cut(d)
 }
 
-// nudge moves a puck in the client's live state, as a cheat would.
-func (c *client) nudge(seat sim.Seat, by fixed.Num) {
+// nudge moves the first puck in the client's live state, as a cheat would.
+func (c *client) nudge(by fixed.Num) {
 	c.world.Run(func(f *sim.Frame) {
 		for _, p := range pucks.Edit(f) {
-			if p.Seat == seat {
+			if p.Seat == 0 {
 				p.Pos = p.Pos.Add(by)
 			}
 		}

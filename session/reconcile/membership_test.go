@@ -29,7 +29,7 @@ func TestPlayersComeAndGoAtAnyTime(t *testing.T) {
 	ann, bob, cy := join("Ann", 1), join("Bob\x1b", 2), join("Cy", 3)
 	name := func(name string, taken bool) string { return fmt.Sprint(name, taken) }
 	assert.Equal(t, []string{"Anntrue", "Bob\ufffdtrue", "Cytrue"}, []string{name(cy.Name(0)), name(ann.Name(1)), name(r.Host.Name(2))})
-	assert.EqualError(t, join("Di", 4).Err(), "refused: all 3 seats are taken")
+	require.EqualError(t, join("Di", 4).Err(), "refused: all 3 seats are taken")
 
 	bob.Leave()
 	r.run(100)

@@ -24,7 +24,7 @@ type pacer struct {
 	paced   bool  // ever
 }
 
-func (p *pacer) tick() {
+func (p *pacer) countTick() {
 	if p.clock += tickParts; p.asked {
 		p.clock += p.stretch
 	}

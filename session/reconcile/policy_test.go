@@ -143,7 +143,7 @@ func TestWhatAClientMayNotSeeStaysOffItsWire(t *testing.T) {
 		hidden = false
 		r.run(30)
 		p, _ := puckOf(c.world, 1)
-		assert.EqualValues(t, int64(marker), p.Pos.Raw())
+		assert.Equal(t, int64(marker), p.Pos.Raw())
 		if filters {
 			assert.Zero(t, c.Stats().Corrections, "it predicted nothing of what came into view")
 		}
@@ -171,7 +171,8 @@ func TestAFilteredClientTakesTheHostsIDs(t *testing.T) {
 	c.bot = nil
 	r.run(100)
 	shotIn := func(v sim.View) (found sim.Entity) {
-		for found = range arena.Shots.All(v) {
+		for e := range arena.Shots.All(v) {
+			found = e
 		}
 		return found
 	}

@@ -87,7 +87,7 @@ func TestTamperingIsCorrectedWithinARoundTripAndABatch(t *testing.T) {
 					r := newRig(t, slide, 1, reconcile.HostConfig{LastFrame: 400})
 					c := r.join(roundTrip(time.Duration(rttTicks)*tickLength-time.Microsecond*100), reconcile.ClientConfig{Batch: batch, MaxSteps: 100})
 					if r.run(200 + phase); tampers {
-						c.nudge(0, fixed.Int(1000))
+						c.nudge(fixed.Int(1000))
 						ticks = r.until(func() bool { p, _ := puckOf(c.world, 0); return p.Pos.Less(fixed.Int(500)) })
 						assert.Equal(t, 1, c.Stats().Corrections)
 					}
@@ -170,13 +170,13 @@ func TestATolerancePassesSmallErrors(t *testing.T) {
 	c := r.join(roundTrip(100*time.Millisecond), reconcile.ClientConfig{Policy: &reconcile.Policy{Tolerance: fixed.Half()}})
 	c.bot = nil
 	r.run(60)
-	c.nudge(0, fixed.Half())
+	c.nudge(fixed.Half())
 	r.run(60)
 	p, _ := puckOf(c.world, 0)
 	assert.Equal(t, fixed.Half(), p.Pos)
 	assert.Zero(t, c.Stats().Corrections)
 
-	c.nudge(0, fixed.FromRaw(1))
+	c.nudge(fixed.FromRaw(1))
 	r.run(60)
 	p, _ = puckOf(c.world, 0)
 	assert.Zero(t, p.Pos)
@@ -260,7 +260,7 @@ func TestACorrectionIsSmoothedInTheView(t *testing.T) {
 		return x
 	}
 	r.run(60)
-	c.nudge(0, fixed.One())
+	c.nudge(fixed.One())
 	r.until(func() bool { return c.Stats().Corrections > 0 })
 	for x := 1.0; x > 0.01; r.run(1) {
 		require.Greater(t, drawn(), 0.6*x*x*x)

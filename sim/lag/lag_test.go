@@ -74,7 +74,8 @@ func TestAStepWithoutARecordStartsTheHistoryAnew(t *testing.T) {
 	world, err := sim.NewWorld(&sim.Game{Rules: rules, Start: spawn, Systems: []sim.System{run}}, sim.Config{Players: 1})
 	require.NoError(t, err)
 	var e sim.Entity
-	for e = range runners.All(world) {
+	for runner := range runners.All(world) {
+		e = runner
 	}
 	advance := func(steps int, first sim.System) {
 		world.Run(first)
