@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,9 +30,9 @@ type demo struct {
 	cmd   *cobra.Command
 	games catalogue
 
-	listen, export, page, server string
-	stun                         []string
-	noOpen                       bool
+	listen, export, page, server, data string
+	stun, apps                         []string
+	noOpen                             bool
 
 	settings site.Settings
 	pages    fs.FS
@@ -55,6 +56,8 @@ empty seats with bots. With --export it only writes the site to a folder, for
 	f.StringVar(&d.listen, "listen", DefaultServer, "the `HOST:PORT` to listen on; 0.0.0.0 lets your network in, and port 0 picks a free one")
 	flags := addScenarioFlags(cmd, games, "game", "players")
 	f.StringVar(&d.page, "page", "", "add the files in `DIR` to the site; an index.html there replaces the demo's")
+	f.StringArrayVar(&d.apps, "app", nil, "add a `PACKAGE` that has a program for browsers in wasm/ and its files in page/; may be repeated")
+	f.StringVar(&d.data, "data", "", "keep the objects of shared rooms in `DIR` (default one for the port, among your settings)")
 	f.StringArrayVar(&d.stun, "stun", nil, "a STUN server for the players, as a `URL` such as stun:example.org:3478")
 	f.BoolVar(&d.noOpen, "no-open", false, "do not open a browser")
 	f.StringVar(&d.export, "export", "", "write the site to `DIR`, and exit")
@@ -135,7 +138,38 @@ func (d *demo) build(ctx context.Context, folder string) (*site.Program, error) 
 	if file := changedSinceBuilt(ctx, source); file != "" && d.export == "" {
 		fmt.Fprintf(d.cmd.ErrOrStderr(), "warning: %s has changed since this program was built, so the page may desync from its bots; build it again\n", file)
 	}
-	return program, site.Export(folder, program, d.settings, d.pages)
+	var apps []site.App
+	for _, pkg := range d.apps {
+		app, err := buildApp(ctx, source, pkg)
+		if err != nil {
+			return nil, fmt.Errorf("--app %s: %w", pkg, err)
+		}
+		apps = append(apps, app)
+	}
+	return program, site.Export(folder, program, d.settings, d.pages, apps...)
+}
+
+func buildApp(ctx context.Context, source, pkg string) (app site.App, err error) {
+	if strings.HasPrefix(pkg, ".") {
+		source = "."
+	}
+	dir, err := site.Go(ctx, source, nil, "list", "-f", "{{.Dir}}", "--", pkg)
+	if err != nil {
+		return app, err
+	}
+	app = site.App{Name: filepath.Base(dir), Page: os.DirFS(filepath.Join(dir, "page"))}
+	app.Program, err = site.Compile(ctx, dir, "")
+	return app, err
+}
+
+// dataFolder returns nothing for a port that is picked anew each time, or a site without apps.
+func (d *demo) dataFolder() string {
+	_, port, _ := net.SplitHostPort(d.listen)
+	settings, err := os.UserConfigDir()
+	if d.data != "" || len(d.apps) == 0 || port == "0" || err != nil {
+		return d.data
+	}
+	return filepath.Join(settings, "retick", "demo-"+port)
 }
 
 // changedSinceBuilt returns a file of the program's source that is newer than the program, if any is.

@@ -41,7 +41,7 @@ func (d *demo) serve(ctx context.Context) error {
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	server := exec.CommandContext(ctx, retick, "serve", "--json", "--attached", "--listen", d.listen, "--static", folder)
+	server := exec.CommandContext(ctx, retick, "serve", "--json", "--attached", "--listen", d.listen, "--static", folder, "--data", d.dataFolder())
 	tether, errIn := server.StdinPipe()
 	said, errOut := server.StdoutPipe()
 	if err := errors.Join(errIn, errOut); err != nil {

@@ -42,6 +42,9 @@ type Config struct {
 	// Directory, if set, shares rooms and queues with other servers. Package cluster has one.
 	Directory Directory
 
+	// Shared is for the rooms of package authority.
+	Shared SharedConfig
+
 	// Static, if set, holds files to serve at /, and Metrics answers at /metrics.
 	Static  fs.FS
 	Metrics http.Handler
@@ -98,7 +101,7 @@ func DefaultLimits() Limits {
 }
 
 func (c Config) withDefaults() Config {
-	if min(c.MaxConnections, c.MaxRooms, c.MaxConnectionsPerAddress, c.MaxRoomsPerAddress) < 0 || c.Timeout < 0 || c.Grace < 0 {
+	if min(c.MaxConnections, c.MaxRooms, c.MaxConnectionsPerAddress, c.MaxRoomsPerAddress, c.Shared.MaxRooms) < 0 || c.Timeout < 0 || c.Grace < 0 {
 		panic("server: a limit in Config is negative; use zero for the default")
 	}
 	const endless = 1 << 28 // more than a machine holds, and too few to overflow what follows from them
@@ -107,6 +110,7 @@ func (c Config) withDefaults() Config {
 		min(cmp.Or(c.MaxConnections, d.MaxConnections), endless), cmp.Or(c.MaxRooms, d.MaxRooms),
 		min(cmp.Or(c.MaxConnectionsPerAddress, d.MaxConnectionsPerAddress), endless), cmp.Or(c.MaxRoomsPerAddress, d.MaxRoomsPerAddress),
 	}
+	c.Shared.MaxRooms = cmp.Or(c.Shared.MaxRooms, defaultSharedRooms)
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	c.Timeout = cmp.Or(c.Timeout, 10*time.Second)
 	c.Grace = cmp.Or(c.Grace, 20*time.Second)

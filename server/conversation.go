@@ -35,6 +35,9 @@ func (s *Server) converse(ctx context.Context, c *client) error {
 	if why := s.arrive(c.from); why != nil {
 		return why
 	}
+	if first.Type == signal.Visit {
+		return s.visitShared(ctx, c, first.Request)
+	}
 	m, err := s.greet(ctx, c, first)
 	if m == nil {
 		return err

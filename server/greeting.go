@@ -48,16 +48,18 @@ func readFirst(c *client) (signal.Message, error) {
 		return m, refuse(signal.BadVersion, "it speaks version %d of the protocol, not %d", signal.Version, m.Version)
 	case err != nil:
 		return m, refuse(signal.BadMessage, "%v", err)
-	case m.Type != signal.Hello && m.Type != signal.List || m.Version == 0:
+	case m.Type != signal.Hello && m.Type != signal.List && m.Type != signal.Visit || m.Version == 0:
 		return m, refuse(signal.BadMessage, "the first message must be a hello with a version")
 	case m.Type == signal.List:
 		m.Request = signal.Request{Game: m.Game, Mode: m.Mode, Credential: m.Credential}
 		return m, nil
+	case m.Type == signal.Visit:
+		m.Request = signal.Request{Room: m.Room, Game: m.Game, Name: m.Name, Credential: m.Credential, Token: m.Token}
 	}
 	if err := m.CheckNames(); err != nil {
 		return m, refuse(signal.BadName, "%v", err)
 	}
-	if err := m.CheckSettings(); err != nil {
+	if err := m.CheckSettings(); err != nil && m.Type != signal.Visit {
 		return m, refuse(signal.BadMessage, "%v", err)
 	}
 	return m, nil

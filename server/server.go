@@ -1,7 +1,7 @@
 // Package server is where players find each other. It gathers them in rooms and queues,
 // hands out seats and a seed, lets in latecomers and spectators, and passes on the signals
 // with which they connect to one another. For those who cannot, it has STUN, TURN and a
-// relay. It can also serve a game's pages.
+// relay. It also runs the shared rooms of package authority, and can serve a game's pages.
 //
 // Package lobby is its client, and package cluster joins several servers into one.
 package server
@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,6 +24,7 @@ type Server struct {
 	config    Config
 	identity  identity
 	rooms     *rooms
+	spaces    *spaces
 	addresses *addresses
 	rates     rates
 
@@ -38,7 +40,9 @@ type Server struct {
 // New returns a server. It panics if a setting is negative, or the key cannot sign.
 func New(c Config) *Server {
 	c = c.withDefaults()
-	return &Server{config: c, identity: newIdentity(c), rooms: newRooms(c), addresses: newAddresses(c), rates: defaultRates}
+	s := &Server{config: c, identity: newIdentity(c), rooms: newRooms(c), addresses: newAddresses(c), rates: defaultRates}
+	s.spaces = &spaces{rooms: s.rooms, byName: map[string]*space{}, opened: map[netip.Prefix]int{}}
+	return s
 }
 
 // Fingerprint returns that of the key which the server shows over QUIC, for lobby.Config.
@@ -70,6 +74,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	stop()
 	s.visits.Lock()
 	workers.Wait()
+	s.spaces.running.Wait()
 	s.rooms.closeAll() // nobody can come back to a held seat
 	if ctx.Err() == nil {
 		return fmt.Errorf("accepting connections: %w", err)
@@ -91,13 +96,13 @@ func (s *Server) keepHouse(ctx context.Context) {
 	}
 }
 
-// Drain has the server start no more matches, and fail its health check. Those who wait are sent
-// to another server, or turned away. It returns nil when the last match has ended, or else the
+// Drain has the server start no more matches, and fail its health check. Those who wait, and those
+// in shared rooms, are sent to another server, or turned away. It returns nil when the last match has ended, or else the
 // cause of ctx. Serve goes on until its own context ends.
 func (s *Server) Drain(ctx context.Context) error {
 	s.rooms.drain()
 	// Those who have been dismissed need a moment to read why.
-	for s.rooms.count() > 0 || s.rooms.meters.parting.Load() > 0 {
+	for s.rooms.count()+s.spaces.count() > 0 || s.rooms.meters.parting.Load() > 0 {
 		select {
 		case <-time.After(20 * time.Millisecond):
 		case <-ctx.Done():

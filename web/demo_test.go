@@ -29,6 +29,7 @@ func TestTheDemo(t *testing.T) {
 	for _, test := range []func(*testing.T, room){
 		aBrowserOffersToANativePeer, aNativePeerOffersToABrowser, twoBrowsersPlay, twoBrowsersAndTwoNativePeersPlay,
 		firefoxOffers, firefoxAnswers, aTabIsRelayedToANativePeer, tabsChat, aTabAndANativePeerJoinAHost, theDemoSwitchesToAHostOfItsOwn,
+		peopleMeetInThePlazaAndLeaveTheirCubes,
 		aHiddenTabKeepsUp, aReloadedTabGetsItsSeatBack, aPageThatGoesAwayKeepsItsSeat, aFrozenTabRejoins, twoTabsThatReloadTogetherMeetAgain,
 		keysAGamepadAndTouchesMoveThePlayer, guestsReplaceBotsAndWatch, theSlidersWorsenTheLink, aPlantedDesyncIsDiagnosed, aReplaySeeks,
 		theAPISendsCommandsAndNamesMistakes, anExportIsSmallAndCanBeServed, aGameOfOnesOwnHasItsOwnPage, aMakersMistakesAreNamed,

@@ -35,16 +35,22 @@ func keepKey(path string) (crypto.Signer, error) {
 func makeKey(path string) (crypto.Signer, error) {
 	_, key, _ := ed25519.GenerateKey(nil)          // it never fails
 	encoded, _ := x509.MarshalPKCS8PrivateKey(key) // nor does this, for such a key
+	return key, writeSecret(path, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: encoded}))
+}
+
+// writeSecret makes a file that only its owner can read, whole or not at all.
+func writeSecret(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
+		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), "key-")
+	file, err := os.CreateTemp(filepath.Dir(path), "secret-")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer os.Remove(file.Name()) //nolint:errcheck // it is gone unless something failed
-	if err := errors.Join(pem.Encode(file, &pem.Block{Type: "PRIVATE KEY", Bytes: encoded}), file.Sync(), file.Close()); err != nil {
-		return nil, err
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
 	}
-	return key, os.Rename(file.Name(), path)
+	return os.Rename(file.Name(), path)
 }

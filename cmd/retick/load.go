@@ -4,7 +4,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -41,29 +40,42 @@ refused or cut off, or if over 1% of the datagrams are lost.`,
 	f.IntVar(&o.Rate, "rate", 60, "with `N` ticks a second")
 	f.IntVar(&o.Waiting, "waiting", 0, "also keep `N` players waiting in queues")
 	f.BoolVar(&o.Together, "together", false, "have the players of a match tick at one moment, which real ones do not")
+	objects := f.Int("objects", 0, "load a shared room instead: the players make `N` objects, of which a tenth move at 20 Hz")
 	f.DurationVar(&o.Duration, "duration", 10*time.Second, "the `TIME` to play for, once all have joined")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		o.Server.Credential, o.Server.Via = os.Getenv("RETICK_CREDENTIAL"), lobby.Via(typed.Name(string(o.Server.Via)))
 		o.Started = func() { fmt.Fprintf(cmd.ErrOrStderr(), "all have joined; measuring for %v\n", o.Duration) }
-		report, err := load.Run(cmd.Context(), o)
+		if f.Changed("objects") {
+			r, err := load.RunShared(cmd.Context(), o, *objects)
+			if err != nil {
+				return err
+			}
+			return conclude(cmd, sharedReport(r), r.OK)
+		}
+		r, err := load.Run(cmd.Context(), o)
 		if err != nil {
 			return err
 		}
-		if asJSON, _ := f.GetBool("json"); !asJSON {
-			summarize(cmd.OutOrStdout(), report)
-		} else if err := json.NewEncoder(cmd.OutOrStdout()).Encode(report); err != nil {
-			return err
-		}
-		if !report.OK {
-			return harness.ErrFailed
-		}
-		return nil
+		return conclude(cmd, relayReport(r), r.OK)
 	}
 	root.AddCommand(cmd)
 }
 
-func summarize(out io.Writer, r load.Report) {
+type sharedReport load.SharedReport
+
+func (r sharedReport) summarize(out io.Writer) {
+	if !r.OK {
+		fmt.Fprintf(out, "FAILED: %s\n", r.Error)
+		return
+	}
+	fmt.Fprintf(out, "a client was sent %.0f kB/s and sent %.1f, and had %.0f%% of the moves\n", r.Down/1000, r.Up/1000, 100*r.Fresh)
+	fmt.Fprintf(out, "ok: %d players had %d objects, of which %d moved; one more joined in %.0f ms\n", r.Players, r.Objects, r.Moving, r.Join)
+}
+
+type relayReport load.Report
+
+func (r relayReport) summarize(out io.Writer) {
 	if r.Sent > 0 {
 		fmt.Fprintf(out, "%d of %d datagrams delivered, in %.2f ms at the median, %.2f at the 99th percentile and %.2f at worst\n", r.Delivered, r.Sent, r.P50, r.P99, r.Max)
 	}

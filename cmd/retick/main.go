@@ -15,6 +15,8 @@ func main() {
 	root := harness.Command("retick", examples.Games()...)
 	addServe(root)
 	addLoad(root)
+	addObjects(root)
+	addPlaza(root)
 	addVet(root)
 	// The protocol is what is soaked here, so the default is the game that tests it best.
 	if soak, _, err := root.Find([]string{"soak"}); err == nil {

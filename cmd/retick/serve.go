@@ -23,8 +23,8 @@ import (
 func addServe(root *cobra.Command) {
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Run the server: rooms, queues, STUN, TURN and a relay",
-		Long: `Run the server: rooms, queues, STUN, TURN and a relay.
+		Short: "Run the server: rooms, queues, STUN, TURN, a relay and shared rooms",
+		Long: `Run the server: rooms, queues, STUN, TURN, a relay and shared rooms.
 
 It needs one port, for both TCP and UDP, and answers at /healthz and /metrics.
 Ctrl-C ends it at once. On SIGTERM it first lets its matches finish.`,
@@ -69,7 +69,7 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 		return err
 	}
 	defer node.Close()
-	config.Directory = node
+	config.Directory, config.Shared.Store = node, node
 
 	ctx, stop := context.WithCancel(context.WithoutCancel(cmd.Context()))
 	defer stop()

@@ -21,6 +21,7 @@ import (
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/server"
 	"github.com/retick/retick/server/cluster"
+	"github.com/retick/retick/session/authority"
 )
 
 type serveFlags struct {
@@ -31,6 +32,8 @@ type serveFlags struct {
 	public, turnPorts                   string
 	logFormat, logLevel                 string
 	proxies                             []string
+	shared                              authority.RoomConfig
+	maxStore                            int64
 	drainTime                           time.Duration
 	noUDP, attached                     bool
 }
@@ -39,7 +42,7 @@ func addServeFlags(cmd *cobra.Command) *serveFlags {
 	s, f := new(serveFlags), cmd.Flags()
 	f.StringVar(&s.listen, "listen", harness.DefaultServer, "the `HOST:PORT` to listen on, for TCP and UDP; port 0 picks a free one")
 	f.BoolVar(&s.noUDP, "no-udp", false, "open no UDP port, and so have no QUIC, STUN or TURN")
-	f.StringVar(&s.data, "data", "", "keep the server's key and its embedded NATS in `DIR` (default a temporary one)")
+	f.StringVar(&s.data, "data", "", "keep the stored objects, the server's key and its operator token in `DIR` (default a temporary one)")
 	f.StringVar(&s.static, "static", "", "also serve the files in `DIR`, such as a site from demo --export")
 
 	f.StringVar(&s.nats, "nats", "", "share rooms and queues through the NATS at this `URL`, or several with commas between")
@@ -64,6 +67,12 @@ func addServeFlags(cmd *cobra.Command) *serveFlags {
 	f.IntVar(&s.MaxConnectionsPerAddress, "max-connections-per-address", limits.MaxConnectionsPerAddress, "refuse more than `N` players from one address, unless it is loopback")
 	f.IntVar(&s.MaxRoomsPerAddress, "max-rooms-per-address", limits.MaxRoomsPerAddress, "likewise refuse more than `N` rooms")
 
+	f.IntVar(&s.shared.MaxPlayers, "max-shared-players", authority.DefaultMaxPlayers, "refuse more than `N` players in a shared room")
+	f.IntVar(&s.shared.MaxObjects, "max-objects", authority.DefaultMaxObjects, "refuse more than `N` objects in one")
+	f.IntVar(&s.shared.ObjectsPerPlayer, "max-objects-per-player", authority.DefaultObjectsPerPlayer, "refuse a player more than `N` objects that it made")
+	f.Int64Var(&s.maxStore, "max-store", cluster.DefaultMaxStore, "refuse to store more than so many `BYTES` of objects")
+	f.DurationVar(&s.shared.IdleTimeout, "idle", authority.DefaultIdleTimeout, "put a player out of a shared room after this `TIME` of doing nothing")
+
 	f.DurationVar(&s.drainTime, "drain", 10*time.Minute, "after SIGTERM, the longest `TIME` to wait for matches to finish")
 	f.StringVar(&s.metricsListen, "metrics-listen", "", "serve /metrics at this `HOST:PORT`, and not to players")
 	f.StringVar(&s.logFormat, "log-format", "text", "write the log as text or json, a `FORMAT`")
@@ -75,12 +84,16 @@ func addServeFlags(cmd *cobra.Command) *serveFlags {
 
 func (f *serveFlags) config(log io.Writer) (c server.Config, err error) {
 	c = f.Config
-	if min(c.MaxConnections, c.MaxRooms, c.MaxConnectionsPerAddress, c.MaxRoomsPerAddress) < 1 {
+	if min(c.MaxConnections, c.MaxRooms, c.MaxConnectionsPerAddress, c.MaxRoomsPerAddress, f.shared.MaxPlayers, f.shared.MaxObjects, f.shared.ObjectsPerPlayer) < 1 || f.maxStore < 1 {
 		return c, errors.New("each --max flag wants a number from 1 up")
 	}
 	if f.drainTime < 0 {
 		return c, fmt.Errorf("--drain wants a time from 0 up, not %v", f.drainTime)
 	}
+	if f.shared.IdleTimeout <= 0 {
+		return c, fmt.Errorf("--idle wants a time above 0, not %v", f.shared.IdleTimeout)
+	}
+	c.Shared.Room = func(string) authority.RoomConfig { return f.shared }
 	if err := checkOrigins(c.Origins); err != nil {
 		return c, err
 	}
@@ -114,7 +127,12 @@ func (f *serveFlags) config(log io.Writer) (c server.Config, err error) {
 			return c, fmt.Errorf("--data: %w", err)
 		}
 	}
-	return c, nil
+	tokenFile := ""
+	if f.data != "" {
+		tokenFile = filepath.Join(f.data, "operator.token")
+	}
+	c.Shared.OperatorToken, err = keepToken(tokenFile)
+	return c, err
 }
 
 func (f *serveFlags) logger(out io.Writer) (*slog.Logger, error) {
@@ -172,7 +190,7 @@ func parseSubnets(texts []string) (subnets []netip.Prefix, err error) {
 }
 
 func (f *serveFlags) clusterConfig(listening net.Addr, log *slog.Logger) (cluster.Config, error) {
-	c := cluster.Config{Address: f.advertise, URL: f.nats, Credentials: f.natsCredentials, Logger: log}
+	c := cluster.Config{Address: f.advertise, URL: f.nats, Credentials: f.natsCredentials, MaxStore: f.maxStore, Logger: log}
 	if f.data != "" {
 		c.Dir = filepath.Join(f.data, "nats")
 	}

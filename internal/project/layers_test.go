@@ -22,12 +22,12 @@ const (
 // A package may import those of its own layer and of earlier ones.
 var layers = [][]string{
 	{"fixed", "snapshot", "netpeer", "internal/bitstream", "internal/wire", "internal/signal", "internal/typed", "internal/socket"},
-	{"netpeer/internal/conduit", "netpeer/internal/relay"},
+	{"internal/conduit", "internal/uplink", "netpeer/internal/relay"},
 	{"sim", "input", "netpeer/simnet", "netpeer/rtc", "netpeer/rtc/internal/field", "netpeer/linktest", "netpeer/message"},
 	{"sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver"},
 	{"sim/anim", "sim/lag", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "input/sheet", "netpeer/lobby"},
 	{"session", "screen"},
-	{"session/desync", "session/reconcile"},
+	{"session/desync", "session/reconcile", "session/authority", "session/authority/visit"},
 	{"internal/inspect", "internal/sabotage"},
 	{"play"},
 	{"web"},

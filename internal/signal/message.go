@@ -24,8 +24,9 @@ type Type string
 
 // What a peer sends.
 const (
-	Hello       Type = "hello"       // Version and a Request; first, unless List is
+	Hello       Type = "hello"       // Version and a Request; first, unless List or Visit is
 	List        Type = "list"        // Version, Game and Credential; the answer is Rooms
+	Visit       Type = "visit"       // Version, Room, Game, Name, Credential, and an operator's Token; the answer is Admitted
 	Change      Type = "change"      // Ready and Data, while it waits
 	Linked      Type = "linked"      // its end of Link is up
 	Unreachable Type = "unreachable" // it could not make Link
@@ -35,10 +36,11 @@ const (
 
 // What the server sends.
 const (
-	Waiting Type = "waiting" // Gathering
-	Rooms   Type = "rooms"   // Rooms; always last
-	Update  Type = "update"  // View
-	Refused Type = "refused" // Code, Text, and Fingerprint if Moved; always last
+	Waiting  Type = "waiting"  // Gathering
+	Rooms    Type = "rooms"    // Rooms; always last
+	Admitted Type = "admitted" // to a shared room; the records of a link follow
+	Update   Type = "update"   // View
+	Refused  Type = "refused"  // Code, Text, and Fingerprint if Moved; always last
 )
 
 // What both send.

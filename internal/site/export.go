@@ -24,6 +24,7 @@ type Settings struct {
 	Players    int         `json:"players"`
 	Setup      [][2]string `json:"setup,omitempty"`
 	ICEServers []ICEServer `json:"iceServers,omitempty"`
+	Apps       []string    `json:"apps,omitempty"`
 	Bots       bool        `json:"bots"`
 	Command    string      `json:"command"`
 }
@@ -33,16 +34,31 @@ type ICEServer struct {
 	URL string `json:"url"`
 }
 
+// An App is another program of the site, in a folder of its name with its own page.
+type App struct {
+	Name    string
+	Program *Program
+	Page    fs.FS
+}
+
 // ledger is the file in which an export lists the digest of each that it wrote.
 const ledger = ".retick-export"
 
 // Export writes the site into a folder. The files of pages, which may be nil, are added, and win
 // over those of the same name. It replaces only what an earlier export wrote and nobody has changed
 // since. If anything else is in its way, it writes nothing.
-func Export(folder string, p *Program, settings Settings, pages fs.FS) error {
+func Export(folder string, p *Program, settings Settings, pages fs.FS, apps ...App) error {
+	for _, app := range apps {
+		settings.Apps = append(settings.Apps, app.Name)
+	}
 	encoded, _ := json.MarshalIndent(settings, "", "  ") // plain data cannot fail
 	files := map[string][]byte{"game.wasm": p.Wasm, "game.wasm.gz": p.Gzipped, "wasm_exec.js": p.Glue, "retick.json": encoded}
-	if err := errors.Join(gather(files, web.Site()), gather(files, pages)); err != nil {
+	err := gather(files, web.Site(), "")
+	for _, app := range apps {
+		files[app.Name+"/game.wasm"], files[app.Name+"/game.wasm.gz"] = app.Program.Wasm, app.Program.Gzipped
+		err = errors.Join(err, gather(files, app.Page, app.Name+"/"))
+	}
+	if err := errors.Join(err, gather(files, pages, "")); err != nil {
 		return err
 	}
 	var written map[string]string
@@ -68,7 +84,7 @@ func Export(folder string, p *Program, settings Settings, pages fs.FS) error {
 }
 
 // gather leaves out hidden files, such as those of git.
-func gather(into map[string][]byte, from fs.FS) error {
+func gather(into map[string][]byte, from fs.FS, prefix string) error {
 	if from == nil {
 		return nil
 	}
@@ -78,7 +94,7 @@ func gather(into map[string][]byte, from fs.FS) error {
 		case hidden && entry.IsDir():
 			err = fs.SkipDir
 		case !hidden && !entry.IsDir():
-			into[name], err = fs.ReadFile(from, name)
+			into[prefix+name], err = fs.ReadFile(from, name)
 		}
 		return err
 	})

@@ -9,9 +9,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/retick/retick/internal/conduit"
 	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/internal/socket"
-	"github.com/retick/retick/netpeer/internal/conduit"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/retick/retick/internal/conduit"
 	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/internal/socket"
-	"github.com/retick/retick/netpeer/internal/conduit"
 	"github.com/retick/retick/netpeer/internal/relay"
 	"github.com/retick/retick/netpeer/rtc"
 )

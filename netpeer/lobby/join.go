@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/retick/retick/internal/conduit"
 	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/netpeer"
-	"github.com/retick/retick/netpeer/internal/conduit"
 	"github.com/retick/retick/netpeer/rtc"
 )
 

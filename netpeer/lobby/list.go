@@ -3,8 +3,10 @@ package lobby
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/retick/retick/internal/signal"
+	"github.com/retick/retick/internal/socket"
 )
 
 // A Listing is a room that has a seat to offer.
@@ -26,30 +28,42 @@ func List(ctx context.Context, c Config) ([]Listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	line := connection{target: target}
-	s, err := line.dial(ctx, serverTimeout)
+	line, request := connection{target: target}, signal.Request{Game: c.Game, Mode: c.Mode, Credential: c.Credential}
+	s, answer, err := line.inquire(ctx, signal.Message{Type: signal.List, Request: request}, signal.Rooms, serverTimeout)
 	if err != nil {
 		return nil, err
 	}
-	defer s.Close()
-	limited, cancel := context.WithTimeoutCause(ctx, serverTimeout, line.unreachable(errSilence(serverTimeout)))
-	defer cancel()
-	defer context.AfterFunc(limited, s.Close)()
+	s.Close()
+	return listings(answer.Rooms)
+}
 
-	request := signal.Request{Game: c.Game, Mode: c.Mode, Credential: c.Credential}
-	_ = s.Write(signal.Message{Version: signal.Version, Type: signal.List, Request: request}.Encode()) // the reading says more
-	switch answer := line.read(s, nil); {
-	case answer.err != nil && limited.Err() != nil:
-		return nil, context.Cause(limited)
-	case answer.err != nil:
-		return nil, answer.err
-	case answer.Type == signal.Refused:
-		return nil, refused(answer.Message)
-	case answer.Type != signal.Rooms:
-		return nil, unexpected(answer.Message)
-	default:
-		return listings(answer.Rooms)
+// inquire dials, and has one exchange. The socket is the caller's if the answer is the wanted one.
+func (c *connection) inquire(ctx context.Context, question signal.Message, wanted signal.Type, limit time.Duration) (socket.Socket, signal.Message, error) {
+	s, err := c.dial(ctx, serverTimeout)
+	if err != nil {
+		return nil, signal.Message{}, err
 	}
+	limited, cancel := context.WithTimeoutCause(ctx, limit, c.unreachable(errSilence(limit)))
+	defer cancel()
+	inTime := context.AfterFunc(limited, s.Close)
+
+	question.Version = signal.Version
+	_ = s.Write(question.Encode()) // the reading says more
+	answer := c.read(s, nil)
+	switch {
+	case !inTime():
+		err = context.Cause(limited)
+	case answer.err != nil:
+		err = answer.err
+	case answer.Type == signal.Refused:
+		err = refused(answer.Message)
+	case answer.Type != wanted:
+		err = unexpected(answer.Message)
+	}
+	if err != nil {
+		s.Close()
+	}
+	return s, answer.Message, err
 }
 
 func listings(rooms []signal.Listing) ([]Listing, error) {

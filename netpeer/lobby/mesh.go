@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/retick/retick/internal/conduit"
 	"github.com/retick/retick/internal/signal"
-	"github.com/retick/retick/netpeer/internal/conduit"
 	"github.com/retick/retick/netpeer/rtc"
 )
 

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/retick/retick/internal/conduit"
 	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/internal/socket"
-	"github.com/retick/retick/netpeer/internal/conduit"
 )
 
 const (

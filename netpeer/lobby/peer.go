@@ -3,9 +3,9 @@ package lobby
 import (
 	"context"
 
+	"github.com/retick/retick/internal/conduit"
 	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/netpeer"
-	"github.com/retick/retick/netpeer/internal/conduit"
 	"github.com/retick/retick/netpeer/rtc"
 )
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"syscall/js"
 
-	"github.com/retick/retick/netpeer/internal/conduit"
+	"github.com/retick/retick/internal/conduit"
 )
 
 // An object becomes one of JavaScript's when it is passed there.

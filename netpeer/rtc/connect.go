@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/retick/retick/internal/conduit"
 	"github.com/retick/retick/netpeer"
-	"github.com/retick/retick/netpeer/internal/conduit"
 )
 
 // ErrNoPath is wrapped by the error of an Offer or Answer that found no way to

@@ -12,7 +12,7 @@ import (
 
 	"github.com/pion/webrtc/v4"
 
-	"github.com/retick/retick/netpeer/internal/conduit"
+	"github.com/retick/retick/internal/conduit"
 )
 
 // A stack makes a link's connections, all with one key.

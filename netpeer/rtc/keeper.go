@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/retick/retick/netpeer/internal/conduit"
+	"github.com/retick/retick/internal/conduit"
 )
 
 // The keeper counts beats and reads no clock, so a process that was frozen does not

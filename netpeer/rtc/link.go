@@ -1,8 +1,8 @@
 package rtc
 
 import (
+	"github.com/retick/retick/internal/conduit"
 	"github.com/retick/retick/netpeer"
-	"github.com/retick/retick/netpeer/internal/conduit"
 )
 
 // ErrLost is wrapped by the Err of a Closed event when the link failed.

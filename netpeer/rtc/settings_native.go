@@ -17,7 +17,7 @@ import (
 	"github.com/pion/transport/v5/stdnet"
 	"github.com/pion/webrtc/v4"
 
-	"github.com/retick/retick/netpeer/internal/conduit"
+	"github.com/retick/retick/internal/conduit"
 )
 
 func (c Config) api() *webrtc.API {

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/retick/retick/netpeer/internal/conduit"
+	"github.com/retick/retick/internal/conduit"
 )
 
 // A Signaller carries signals to and from one peer, by any means. Until the link

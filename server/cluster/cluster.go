@@ -3,7 +3,7 @@
 //
 //	node, err := cluster.Open(ctx, cluster.Config{URL: "nats://a,nats://b", Address: "wss://one.example.org"})
 //	defer node.Close()
-//	server.New(server.Config{Directory: node}).Serve(ctx, listener)
+//	server.New(server.Config{Directory: node, Shared: server.SharedConfig{Store: node}}).Serve(ctx, listener)
 package cluster
 
 import (
@@ -35,11 +35,15 @@ type Config struct {
 	// Dir is the folder of the embedded NATS. By default it is a temporary one.
 	Dir string
 
+	// MaxStore is how many bytes the objects of all shared rooms may take: DefaultMaxStore unless set.
+	MaxStore int64
+
 	// Logger is told of the connection's troubles. By default nothing is logged.
 	Logger *slog.Logger
 }
 
-// A Node is one server's connection to the shared state. It implements server.Directory.
+// A Node is one server's connection to the shared state. It implements server.Directory and
+// server.ObjectStore.
 type Node struct {
 	address  string
 	log      *slog.Logger
@@ -48,6 +52,7 @@ type Node struct {
 
 	claims
 	beacons
+	objects
 
 	life    context.Context
 	stop    context.CancelFunc
@@ -77,6 +82,10 @@ func Open(ctx context.Context, c Config) (_ *Node, err error) {
 	if err := n.openClaims(ctx); err != nil {
 		return nil, fmt.Errorf("JetStream does not work at %s: %w", n.conn.ConnectedUrlRedacted(), err)
 	}
+	c.MaxStore = cmp.Or(c.MaxStore, DefaultMaxStore)
+	if err := n.openObjects(ctx, c); err != nil {
+		return nil, fmt.Errorf("opening the stored objects: %w", err)
+	}
 	return n, n.hearBeacons()
 }
 
@@ -99,6 +108,11 @@ func (n *Node) connect(c Config) (err error) {
 		if n.embedded, err = embed(c.Dir); err != nil {
 			return fmt.Errorf("starting NATS: %w", err)
 		}
+		if c.Dir != "" {
+			if n.audit, err = openAudit(c.Dir); err != nil {
+				return err
+			}
+		}
 		options = append(options, nats.InProcessServer(n.embedded.Server), nats.PingInterval(time.Minute))
 	}
 	if n.conn, err = nats.Connect(c.URL, options...); err != nil {
@@ -110,28 +124,45 @@ func (n *Node) connect(c Config) (err error) {
 	return nil
 }
 
-// openBucket makes one with three replicas, or with one where NATS is not a cluster.
 func (n *Node) openBucket(ctx context.Context, c jetstream.KeyValueConfig) (bucket jetstream.KeyValue, err error) {
 	js, err := jetstream.New(n.conn)
 	if err != nil {
 		return nil, err
 	}
-	if c.Replicas = 1; n.conn.ConnectedClusterName() != "" {
-		c.Replicas = 3
-	}
-	for {
-		try, cancel := context.WithTimeout(ctx, requestTime)
-		if bucket, err = js.KeyValue(try, c.Bucket); errors.Is(err, jetstream.ErrBucketNotFound) {
-			bucket, err = js.CreateKeyValue(try, c)
+	c.Replicas = n.replicas()
+	err = n.persist(ctx, func(ctx context.Context) (err error) {
+		if bucket, err = js.KeyValue(ctx, c.Bucket); errors.Is(err, jetstream.ErrBucketNotFound) {
+			bucket, err = js.CreateKeyValue(ctx, c)
 		}
-		cancel()
-		if err == nil || c.Replicas == 1 {
-			return bucket, err
+		return err
+	})
+	return bucket, err
+}
+
+// replicas returns three, or one where NATS is not a cluster.
+func (n *Node) replicas() int {
+	if n.conn.ConnectedClusterName() == "" && n.conn.IsConnected() {
+		return 1
+	}
+	return 3
+}
+
+// persist repeats a request that an election or a lost connection may have swallowed, until ctx
+// ends. A lone NATS has neither, and is given as long as its disk takes.
+func (n *Node) persist(ctx context.Context, do func(context.Context) error) error {
+	for {
+		if n.replicas() == 1 {
+			return do(ctx)
+		}
+		try, cancel := context.WithTimeout(ctx, 2*requestTime)
+		err := do(try)
+		if cancel(); err == nil {
+			return nil
 		}
 		select {
 		case <-time.After(100 * time.Millisecond):
 		case <-ctx.Done():
-			return nil, err
+			return err
 		}
 	}
 }
@@ -154,5 +185,8 @@ func (n *Node) Close() {
 	}
 	if n.embedded != nil {
 		n.embedded.close()
+	}
+	if n.audit != nil {
+		_ = n.audit.file.Close() // every write to it has been checked
 	}
 }

@@ -105,7 +105,7 @@ func serve(t *testing.T, url string) *site {
 	s.node, err = cluster.Open(t.Context(), cluster.Config{URL: url, Address: s.address})
 	require.NoError(t, err)
 	t.Cleanup(s.node.Close)
-	s.Server = server.New(server.Config{Directory: s.node, Timeout: patience})
+	s.Server = server.New(server.Config{Directory: s.node, Shared: server.SharedConfig{Store: s.node}, Timeout: patience})
 	ctx, cancel := context.WithCancel(context.Background()) // so that it outlasts its players
 	var serving sync.WaitGroup
 	serving.Go(func() { assert.NoError(t, s.Serve(ctx, l)) })

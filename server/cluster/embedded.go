@@ -1,12 +1,15 @@
 package cluster
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"sync/atomic"
 	"time"
 
+	"github.com/gofrs/flock"
 	nats "github.com/nats-io/nats-server/v2/server"
 )
 
@@ -14,6 +17,7 @@ import (
 type embedded struct {
 	*nats.Server
 	temporary string // its folder, if that is to be removed
+	lock      *flock.Flock
 }
 
 func embed(dir string) (e *embedded, err error) {
@@ -24,8 +28,16 @@ func embed(dir string) (e *embedded, err error) {
 		}
 		dir = e.temporary
 	}
-	if e.Server, err = nats.NewServer(&nats.Options{JetStream: true, StoreDir: dir, DontListen: true, NoSigs: true}); err != nil {
-		return nil, errors.Join(err, os.RemoveAll(e.temporary))
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	e.lock = flock.New(filepath.Join(dir, "lock"))
+	if locked, err := e.lock.TryLock(); !locked {
+		return nil, cmp.Or(err, fmt.Errorf("another server is using %s", dir))
+	}
+	// By default JetStream acknowledges a write minutes before it is on disk.
+	if e.Server, err = nats.NewServer(&nats.Options{JetStream: true, StoreDir: dir, SyncAlways: true, DontListen: true, NoSigs: true}); err != nil {
+		return nil, errors.Join(err, e.lock.Close(), os.RemoveAll(e.temporary))
 	}
 	log := new(lastWords)
 	e.SetLogger(log, false, false)
@@ -44,6 +56,7 @@ func embed(dir string) (e *embedded, err error) {
 func (e *embedded) close() {
 	e.Shutdown()
 	e.WaitForShutdown()
+	_ = e.lock.Close()            // the end of the process frees it too
 	_ = os.RemoveAll(e.temporary) // it is the system's to clear in the end
 }
 

@@ -63,6 +63,7 @@ function listChoices({ games, site }, { game = '', model = 'rollback' } = {}) {
   for (const { name } of drawn.length ? drawn : games) {
     $('games').append(offer(name, { game: name, model }, name.toLowerCase() === game.toLowerCase()));
   }
+  for (const name of site.apps ?? []) $('games').append(element('a', { href: `${name}/` }, name));
   // Only a server that has bots has hosts.
   if (site.bots && game) $('models').append(...['rollback', 'server'].map((name) => offer(name, { game, model: name }, name === model)));
 }
@@ -168,7 +169,10 @@ try {
   const engine = await load();
   deck = new Deck(engine);
   requestAnimationFrame(draw);
-  if (logToShow()) {
+  const app = engine.site.apps?.find((name) => name === new URLSearchParams(location.search).get('game'));
+  if (app) {
+    location.replace(`${app}/${location.search}`);
+  } else if (logToShow()) {
     listChoices(engine);
     for (const part of [$('name'), $('invite'), $('room').parentElement]) part.hidden = true;
     await showLog(logToShow());

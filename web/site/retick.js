@@ -15,6 +15,7 @@ export { Controls } from './controls.js';
  * @property {number} [players] The default size of a room.
  * @property {[string, string][]} [setup] Changes to that game's setup: a path and a value each.
  * @property {{url: string, username?: string, password?: string}[]} [iceServers]
+ * @property {string[]} [apps] The site's other programs, each in a folder of its name.
  * @property {boolean} [bots] Whether the server can fill empty seats.
  * @property {string} [command] The name of the program, for the line by which a terminal joins.
  */

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/retick/retick/internal/conduit"
 	"github.com/retick/retick/internal/signal"
-	"github.com/retick/retick/netpeer/internal/conduit"
 )
 
 // maxUnsent is how many bytes of datagrams may wait for the socket.

@@ -1,0 +1,97 @@
+package authority
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+)
+
+const (
+	archiveVersion = 1
+
+	// MaxArchive is the size in bytes of the largest archive that can be imported.
+	MaxArchive = 64 << 20
+)
+
+// An archive is a room's persistent objects as JSON: what is exported, and what is stored whole.
+// With the last three fields it is a change to the one before, as the store has between those.
+type archive struct {
+	Version int      `json:"version"`
+	Game    string   `json:"game"`
+	Objects []record `json:"objects"`
+
+	NextID  ObjectID   `json:"next_id,omitempty"`
+	Removed []ObjectID `json:"removed,omitempty"`
+	Moved   []record   `json:"moved,omitempty"` // with only an id and a transform
+}
+
+func (a archive) encode(indent string) []byte {
+	a.Version, a.Objects = archiveVersion, append([]record{}, a.Objects...)
+	slices.SortFunc(a.Objects, func(a, b record) int { return cmp.Compare(a.ID, b.ID) })
+	var out bytes.Buffer
+	e := json.NewEncoder(&out)
+	e.SetIndent("", indent)
+	e.SetEscapeHTML(false) // a value must not outgrow its limit
+	_ = e.Encode(a)        // all in it has been checked
+	return out.Bytes()
+}
+
+func parseArchive(data []byte) (a archive, err error) {
+	var head struct{ Version int }
+	if err := json.Unmarshal(data, &head); err != nil {
+		return a, placed(err, data)
+	}
+	if head.Version != archiveVersion {
+		return a, fmt.Errorf("it has version %d, and this build reads %d", head.Version, archiveVersion)
+	}
+	d := json.NewDecoder(bytes.NewReader(data))
+	d.DisallowUnknownFields()
+	if err := d.Decode(&a); err != nil {
+		return a, placed(err, data)
+	}
+	ids, keys := map[ObjectID]bool{}, map[string]bool{}
+	for i := range a.Objects {
+		r := &a.Objects[i]
+		if r.ID == 0 || r.ID > maxObjectID/2 || ids[r.ID] || r.Key != "" && keys[r.Key] {
+			return a, fmt.Errorf("object %d in the list has an id of 0 or out of range, or the id or the key of another", i+1)
+		}
+		r.compact()
+		if err := r.check(); err != nil {
+			return a, fmt.Errorf("object %d: %w", r.ID, err)
+		}
+		ids[r.ID], keys[r.Key] = true, true
+	}
+	if len(a.Objects) > 0 {
+		err = checkName("game", a.Game)
+	}
+	return a, err
+}
+
+// placed adds the line to an error that has an offset.
+func placed(err error, data []byte) error {
+	var offset int64
+	switch err := err.(type) { //nolint:errorlint // they come straight from the decoder
+	case *json.SyntaxError:
+		offset = err.Offset
+	case *json.UnmarshalTypeError:
+		offset = err.Offset
+	default:
+		return err
+	}
+	return fmt.Errorf("line %d: %w", bytes.Count(data[:min(offset, int64(len(data)))], []byte("\n"))+1, err)
+}
+
+// compact undoes what an export and an editor add.
+func (r *record) compact() {
+	if !r.Destroyed {
+		r.Transform = r.Transform.whole()
+	}
+	for name, data := range r.Variables {
+		var out bytes.Buffer
+		if json.Compact(&out, data) == nil {
+			r.Variables[name] = out.Bytes()
+		}
+	}
+}

@@ -1,0 +1,297 @@
+package authority
+
+import (
+	"cmp"
+	"crypto/subtle"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/retick/retick/netpeer"
+)
+
+const (
+	// maxOthers is how many clients a room has that are not its players.
+	maxOthers = 64
+
+	// What a player asks for is passed on to everyone. So its requests are carried out at no more
+	// than requestRate bytes a second after the first requestBurst, and wait while it is past that.
+	requestRate, requestBurst = 256 << 10, 1 << 20
+	maxWaitingBytes           = 8 << 20
+)
+
+// A visitor is the client at one link.
+type visitor struct {
+	Player
+	number       int
+	link, shared netpeer.Link // the second is the same, through the hub
+	access       Access
+	token        string
+	functions    map[string]bool
+	greeting     *hello // until it has been answered
+
+	welcome, listening bool
+	unsent             []ObjectID // of those that were there when it came
+	loading            bool
+
+	requests      []request
+	waiting       int           // bytes of them
+	rateAt        time.Duration // when it would have asked for nothing, at the rate
+	staged        int           // of its requests, on their way to the store
+	made          int
+	upload        []byte
+	cameAt        time.Duration
+	heardAt       time.Duration
+	activeAt      time.Duration
+	scoldAt       time.Duration // when it may next be refused a move
+	leaving, gone bool
+	why           error // it is put out
+}
+
+// dismiss drops what it has asked for. It goes once the store has answered for it.
+func (v *visitor) dismiss(why error) {
+	if v.why == nil {
+		v.leaving, v.why, v.requests = true, why, nil
+	}
+}
+
+// Admit gives the room a link to a new client. It comes back from Ended.
+func (r *Room) Admit(link netpeer.Link, access Access) {
+	r.arrivals++
+	v := &visitor{number: r.arrivals, link: link, access: access, cameAt: r.now, heardAt: r.now, functions: map[string]bool{}}
+	r.visitors[v.number], v.shared = v, r.hub.Share(v.number, link)
+	if r.err != nil {
+		v.dismiss(r.err)
+	} else if len(r.visitors) > r.config.MaxPlayers+maxOthers && !access.Operator {
+		v.dismiss(refuse(ErrLimit, "the room has %d clients", len(r.visitors)-1))
+	}
+}
+
+// read has the hub take in what has come. All else on a link is dropped.
+func (v *visitor) read() {
+	const most = 1024
+	for range most {
+		if _, ok := v.shared.Receive(); !ok {
+			return
+		}
+	}
+}
+
+// listen sets the handlers of the hub. They only queue what must be done in order.
+func (r *Room) listen() {
+	from := func(number int, hear func(*visitor)) {
+		if v := r.visitors[number]; v != nil && !v.leaving {
+			v.heardAt = r.now
+			hear(v)
+		}
+	}
+	helloType.Handle(r.hub, func(number int, h hello) {
+		from(number, func(v *visitor) {
+			if !v.welcome {
+				v.greeting = &h
+			}
+		})
+	})
+	requestType.Handle(r.hub, func(number int, q request) {
+		from(number, func(v *visitor) {
+			v.requests, v.waiting, v.leaving = append(v.requests, q), v.waiting+q.size(), q.Verb == doLeave
+			if len(v.requests) > maxPending+maxFunctions+1 || v.waiting > maxWaitingBytes {
+				v.dismiss(refuse(ErrLimit, "it asks for more than %d KiB a second", requestRate>>10))
+			}
+		})
+	})
+	movesType.Handle(r.hub, func(number int, ms moves) { from(number, func(v *visitor) { r.takeMoves(v, ms) }) })
+	pingType.Handle(r.hub, func(number int, p ping) {
+		from(number, func(*visitor) { _ = pingType.SendUnreliable(r.hub, number, p) }) // another follows
+	})
+	r.hub.Refused = func(number int, err error) {
+		from(number, func(v *visitor) { v.dismiss(refuse(ErrInvalid, "%v", err)) })
+	}
+	r.hub.Ended = func(number int, err error) {
+		from(number, func(v *visitor) { v.leaving, v.why = true, refuse(ErrNotConnected, "%v", err) })
+	}
+}
+
+// serve does what can be done for a visitor now.
+func (r *Room) serve(v *visitor) {
+	switch {
+	case v.leaving:
+	case r.now-v.heardAt > r.config.Timeout:
+		v.dismiss(refuse(ErrNotConnected, "the server had no word of it for %v", r.config.Timeout))
+	case r.now-max(v.activeAt, v.cameAt) > r.config.IdleTimeout || !v.welcome && r.now-v.cameAt > r.config.Timeout:
+		v.dismiss(refuse(ErrIdle, "it has done nothing for %v", (r.now - max(v.activeAt, v.cameAt)).Truncate(time.Second)))
+	case v.greeting != nil:
+		r.greet(v)
+	}
+	done := 0
+	for ; v.welcome && done < len(v.requests) && (v.rateAt <= r.now+requestBurst*time.Second/requestRate || v.access.Operator); done++ {
+		q := v.requests[done]
+		if !r.carryOut(v, &q) {
+			break
+		}
+		v.activeAt, v.waiting = r.now, v.waiting-q.size()
+		v.rateAt = max(v.rateAt, r.now) + time.Duration(q.size())*time.Second/requestRate
+	}
+	v.requests = slices.Delete(v.requests, 0, min(done, len(v.requests)))
+	if v.leaving && (len(v.requests) == 0 || !v.welcome) && v.staged == 0 {
+		r.remove(v)
+	}
+}
+
+// greet answers a hello, unless it must wait for an earlier self to go.
+func (r *Room) greet(v *visitor) {
+	h := v.greeting
+	for _, other := range r.players {
+		if !h.Observes && h.Token != "" && subtle.ConstantTimeCompare([]byte(other.token), []byte(h.Token)) == 1 {
+			other.dismiss(refuse(ErrKicked, "the same client has come again"))
+			return
+		}
+	}
+	v.greeting = nil
+	avatar, err := r.enrol(v, h)
+	if err != nil {
+		v.dismiss(err)
+		return
+	}
+	v.welcome, v.loading, v.unsent = true, true, slices.Sorted(maps.Keys(r.objects))
+	r.tellOnly(v, item{Topic: welcomed, Player: v.id, Number: uint32(r.config.Timeout.Milliseconds())})
+	r.tellOnly(v, item{Topic: dedicated, Name: r.game})
+	for _, other := range r.players {
+		r.tellOnly(v, other.introduction())
+		if other.muted {
+			r.tellOnly(v, item{Topic: muted, Player: other.id, Number: 1})
+		}
+	}
+	if len(r.players) > 0 {
+		r.tellOnly(v, item{Topic: appointed, Player: r.players[0].id})
+	}
+	if h.Observes {
+		r.tellOfBurials(v)
+		return
+	}
+
+	r.players = append(r.players, v)
+	if r.tell(v.introduction()); len(r.players) == 1 {
+		r.tell(item{Topic: dedicated, Name: r.game})
+		r.appoint(nil)
+	}
+	if avatar != nil {
+		r.add(avatar)
+	}
+	if r.config.Joined != nil {
+		r.config.Joined(r, &v.Player)
+	}
+}
+
+// enrol makes a visitor a player in all but the telling, and returns its avatar if it has one.
+func (r *Room) enrol(v *visitor, h *hello) (avatar *object, err error) {
+	h.Name = cmp.Or(v.access.Name, h.Name)
+	if err := h.check(); err != nil || h.Observes {
+		return nil, err
+	}
+	named := func(name string) bool {
+		return slices.ContainsFunc(r.players, func(p *visitor) bool { return strings.EqualFold(p.name, name) })
+	}
+	switch {
+	case h.Game != r.game && (r.count > 0 || len(r.players) > 0):
+		return nil, refuse(ErrDenied, "the room is for %q, not %q", r.game, h.Game)
+	case len(r.players) >= r.config.MaxPlayers:
+		return nil, refuse(ErrLimit, "the room is full, with %d players", len(r.players))
+	case named(h.Name):
+		return nil, refuse(ErrTaken, "another player has the name %q", h.Name)
+	case len(h.Token) > MaxName || len(h.Functions) > maxFunctions || h.Avatar.Key != "":
+		return nil, refuse(ErrInvalid, "the hello is not one that a client sends")
+	}
+	for n := 1; h.Name == "" || named(h.Name); n++ {
+		h.Name = fmt.Sprint("Guest ", n)
+	}
+	for _, name := range h.Functions {
+		if err := v.handle(name); err != nil {
+			return nil, err
+		}
+	}
+	for random := [8]byte{}; v.id == 0 || r.player(v.id) != nil; v.id = PlayerID(binary.LittleEndian.Uint64(random[:])) {
+		if _, err := io.ReadFull(r.config.Rand, random[:]); err != nil {
+			return nil, err
+		}
+	}
+	v.name, v.token, v.profile = h.Name, h.Token, values(nil).with(h.Profile)
+	if r.config.Join != nil {
+		if err := r.config.Join(r, &v.Player); err != nil {
+			return nil, err
+		}
+	}
+	if h.Avatar.Prefab != "" {
+		h.Avatar.Kind = Temporary
+		if avatar, err = r.draft(v, &h.Avatar); err != nil {
+			return nil, err
+		}
+		v.avatar = avatar.ID
+	}
+	r.game = h.Game
+	return avatar, nil
+}
+
+func (v *visitor) handle(function string) error {
+	if len(v.functions) == maxFunctions {
+		return refuse(ErrLimit, "a client has up to %d functions", maxFunctions)
+	}
+	err := checkName("function", function)
+	if err == nil {
+		v.functions[function] = true
+	}
+	return err
+}
+
+func (v *visitor) introduction() item {
+	return item{Topic: joined, Player: v.id, Name: v.name, Object: objectState{ID: v.avatar, Variables: v.profile.pairs()}}
+}
+
+// remove ends a visit. The link is let go when it has been told.
+func (r *Room) remove(v *visitor) {
+	if v.gone = true; v.why != nil {
+		r.tellOnly(v, item{Topic: dismissed, Verdict: verdictOf(v.why)})
+	}
+	i := slices.Index(r.players, v)
+	if i < 0 {
+		return
+	}
+	if r.players = slices.Delete(r.players, i, i+1); i == 0 {
+		r.appoint(v)
+	} else {
+		r.bequeath(v)
+	}
+	r.tell(item{Topic: left, Player: v.id, Verdict: verdictOf(v.why)})
+	if r.config.Left != nil {
+		r.config.Left(r, &v.Player)
+	}
+}
+
+// appoint tells of the authority, who follows another or nobody, and has that one's objects.
+func (r *Room) appoint(before *visitor) {
+	if len(r.players) > 0 {
+		r.tell(item{Topic: appointed, Player: r.players[0].id})
+	}
+	r.bequeath(before)
+}
+
+// bequeath gives the authority what outlasts an owner. Only what is persistent outlasts them all.
+func (r *Room) bequeath(owner *visitor) {
+	var heir *visitor
+	if len(r.players) > 0 {
+		heir = r.players[0]
+	}
+	for o := range inOrder(r.objects) {
+		switch {
+		case o.owner != owner:
+		case o.kind == Temporary || heir == nil && o.kind != Persistent:
+			r.destroy(o)
+		default:
+			r.hand(o, heir)
+		}
+	}
+}
