@@ -120,7 +120,7 @@ func (s *browserSocket) Write(record []byte) error {
 	switch {
 	case !s.ws.Get("readyState").Equal(s.ws.Get("OPEN")):
 		return errors.New("the connection is closed")
-	case signal.IsRelayed(record):
+	case !isText(record):
 		view := js.Global().Get("Uint8Array").New(len(record))
 		js.CopyBytesToJS(view, record)
 		s.ws.Call("send", view)

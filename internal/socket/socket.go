@@ -50,3 +50,6 @@ type Target struct {
 	// without TLS is made, since that would prove nothing.
 	Fingerprint string
 }
+
+// isText reports whether a record is JSON. A browser mangles any other bytes that go as text.
+func isText(record []byte) bool { return len(record) > 0 && record[0] == '{' }

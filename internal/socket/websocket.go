@@ -37,7 +37,7 @@ func (s *WebSocket) Read() ([]byte, error) {
 
 func (s *WebSocket) Write(record []byte) error {
 	kind := websocket.MessageText
-	if signal.IsRelayed(record) {
+	if !isText(record) {
 		kind = websocket.MessageBinary
 	}
 	return s.Conn.Write(context.Background(), kind, record)
