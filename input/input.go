@@ -82,7 +82,7 @@ func Define[I any](options Options[I]) (*Type[I], error) {
 
 	t := &Type[I]{layout, options, &Format{neutral: layout.Value(options.Neutral), wireSize: size}}
 	if predict := options.Predict; predict != nil {
-		t.format.predict = func(guess, last []byte, age int) { t.pack(guess, predict(t.unpack(last), age)) }
+		t.format.predict = func(guess, last []byte, age int) { t.pack(guess, predict(t.valid(last), age)) }
 	}
 	if validate := options.Validate; validate != nil {
 		t.format.validate = func(packed []byte) { t.pack(packed, validate(t.unpack(packed))) }
@@ -126,13 +126,17 @@ func (t *Type[I]) Set(seat *Seat, in I) { t.pack(seat.Input, in) }
 
 // Get returns the seat's input, validated, or the neutral one if it is absent.
 func (t *Type[I]) Get(seat *Seat) I {
-	switch {
-	case !seat.Present:
+	if !seat.Present {
 		return t.options.Neutral
-	case t.options.Validate != nil:
-		return t.options.Validate(t.unpack(seat.Input))
 	}
-	return t.unpack(seat.Input)
+	return t.valid(seat.Input)
+}
+
+func (t *Type[I]) valid(packed []byte) I {
+	if t.options.Validate != nil {
+		return t.options.Validate(t.unpack(packed))
+	}
+	return t.unpack(packed)
 }
 
 // Format returns the type as sessions and logs see it.

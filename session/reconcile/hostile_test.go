@@ -3,6 +3,7 @@ package reconcile_test
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 	"testing"
 	"time"
 
@@ -212,4 +213,21 @@ func TestDamagedPacketsPanicNobodyAndSpareTheOthers(t *testing.T) {
 		require.Equal(t, session.Finished, honest.Status())
 	}
 	assert.Greater(t, noticed, 100)
+}
+
+func TestAPredictionStartsFromAValidatedInput(t *testing.T) {
+	var from []int8
+	rules := sim.NewRules("guesses", 1)
+	sim.Input(rules, input.Options[push]{
+		Validate: func(p push) push { return push{min(max(p.Force, 0), 1), p.Honk} },
+		Predict: func(p push, _ int) push {
+			from = append(from, p.Force)
+			return p
+		},
+	})
+	r := newRig(t, &sim.Game{Rules: rules}, 1, reconcile.HostConfig{})
+	newRogue(r).push(0, r.world.Frame(), 1, 127)
+	r.run(5)
+	require.NotEmpty(t, from)
+	assert.EqualValues(t, 1, slices.Max(from))
 }
