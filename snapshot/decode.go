@@ -112,7 +112,8 @@ func checkColumn(heading Heading, blocks []block) error {
 	rows, extent, restricted := 0, 0, heading.Type.restricted()
 	for _, b := range blocks {
 		rows, extent = rows+bits.OnesCount64(b.mask), b.number*BlockRows+bits.Len64(b.mask)
-		for unchecked, ok := b.rows, true; restricted && len(unchecked) > 0; {
+		for unchecked := b.rows; restricted && len(unchecked) > 0; {
+			var ok bool
 			if unchecked, ok = heading.Type.cutValid(unchecked); !ok {
 				return errOutOfRange
 			}
