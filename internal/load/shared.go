@@ -42,6 +42,7 @@ type SharedReport struct {
 type dweller struct {
 	*authority.Client
 	netpeer.Link
+	skims    bool
 	up, down int64
 	movers   []*authority.Object
 }
@@ -51,10 +52,15 @@ func (d *dweller) SendDatagram(data []byte) error {
 	return d.Link.SendDatagram(data)
 }
 
+// Receive drops the others' moves if the dweller skims, since one core cannot follow them for a hundred clients.
 func (d *dweller) Receive() (netpeer.Event, bool) {
-	event, ok := d.Link.Receive()
-	d.down += int64(len(event.Data))
-	return event, ok
+	const longestPing = 32
+	for {
+		event, ok := d.Link.Receive()
+		if d.down += int64(len(event.Data)); !d.skims || event.Kind != netpeer.Datagram || len(event.Data) <= longestPing {
+			return event, ok
+		}
+	}
 }
 
 // A household is the dwellers of one room, all on one goroutine.
@@ -120,7 +126,7 @@ func (h *household) furnish(objects int) {
 func (h *household) measure(r *SharedReport, length time.Duration) {
 	witness, seen := h.dwellers[0], map[*authority.Object]authority.Transform{}
 	for _, d := range h.dwellers {
-		d.up, d.down = 0, 0
+		d.up, d.down, d.skims = 0, 0, d != witness
 		for _, o := range d.movers {
 			if theirs := witness.Object(o.ID()); theirs != nil && d != witness {
 				seen[theirs] = theirs.Latest()
