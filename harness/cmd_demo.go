@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"net"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -77,12 +78,12 @@ empty seats with bots. With --export it only writes the site to a folder, for
 
 // prepare finds all that is wrong with the flags, before anything slow.
 func (d *demo) prepare(flags *scenarioFlags) error {
-	scenario := DefaultScenario()
+	scenario, app := DefaultScenario(), d.takeApp()
 	game, err := flags.apply(&scenario)
 	if err != nil {
 		return err
 	}
-	d.settings = site.Settings{Server: d.server, Game: game.Name(), Players: demoPlayers, Command: d.cmd.Root().Name()}
+	d.settings = site.Settings{Server: d.server, Game: game.Name(), App: app, Players: demoPlayers, Command: d.cmd.Root().Name()}
 	if scenario.Players != 0 {
 		d.settings.Players = scenario.Players
 	} else {
@@ -115,10 +116,22 @@ func (d *demo) prepare(flags *scenarioFlags) error {
 	return d.sample.Validate()
 }
 
-func isWithin(path, folder string) bool {
-	path, _ = filepath.Abs(path)
+// takeApp returns the app that --game names, if it does, and then leaves the default game.
+func (d *demo) takeApp() string {
+	game := d.cmd.Flag("game")
+	for _, pkg := range d.apps {
+		if name := path.Base(pkg); strings.EqualFold(name, game.Value.String()) {
+			game.Changed = false
+			return name
+		}
+	}
+	return ""
+}
+
+func isWithin(file, folder string) bool {
+	file, _ = filepath.Abs(file)
 	folder, _ = filepath.Abs(folder)
-	relative, err := filepath.Rel(folder, path)
+	relative, err := filepath.Rel(folder, file)
 	return err == nil && filepath.IsLocal(relative)
 }
 

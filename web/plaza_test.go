@@ -13,7 +13,7 @@ func peopleMeetInThePlazaAndLeaveTheirCubes(t *testing.T, r room) {
 	const markup, self = `<img/src=x>`, "plaza.things.find(t => t.prefab == 'self')"
 	enter := func(name string) *page {
 		p := r.tab("game=plaza&name=" + name)
-		p.await("location.pathname == '/plaza/'")
+		p.await("location.pathname == '/plaza/' && !document.getElementById('enter').disabled")
 		p.click("#hat")
 		p.click("#enter")
 		return p

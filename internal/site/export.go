@@ -25,6 +25,7 @@ type Settings struct {
 	Setup      [][2]string `json:"setup,omitempty"`
 	ICEServers []ICEServer `json:"iceServers,omitempty"`
 	Apps       []string    `json:"apps,omitempty"`
+	App        string      `json:"app,omitempty"` // to open in place of Game
 	Bots       bool        `json:"bots"`
 	Command    string      `json:"command"`
 }

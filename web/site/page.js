@@ -169,7 +169,7 @@ try {
   const engine = await load();
   deck = new Deck(engine);
   requestAnimationFrame(draw);
-  const app = engine.site.apps?.find((name) => name === new URLSearchParams(location.search).get('game'));
+  const app = engine.site.apps?.find((name) => name === (new URLSearchParams(location.search).get('game') ?? engine.site.app));
   if (app) {
     location.replace(`${app}/${location.search}`);
   } else if (logToShow()) {

@@ -16,6 +16,7 @@ export { Controls } from './controls.js';
  * @property {[string, string][]} [setup] Changes to that game's setup: a path and a value each.
  * @property {{url: string, username?: string, password?: string}[]} [iceServers]
  * @property {string[]} [apps] The site's other programs, each in a folder of its name.
+ * @property {string} [app] The one of those to open unless a game is named.
  * @property {boolean} [bots] Whether the server can fill empty seats.
  * @property {string} [command] The name of the program, for the line by which a terminal joins.
  */
