@@ -23,7 +23,11 @@ func (r *room) knock(l line, request signal.Request) (*member, error) {
 	}
 	if m.Watch {
 		if !r.makeRoomToWatch(m) {
-			return nil, refuse(signal.RoomFull, "room %q already has %d spectators", r.name, signal.MaxSpectators)
+			who := "spectators"
+			if m.Hosted {
+				who = "clients"
+			}
+			return nil, refuse(signal.RoomFull, "room %q already has %d %s", r.name, signal.MaxSpectators, who)
 		}
 	} else if r.count(func(m *member) bool { return m.isKnocking() && !m.Watch }) >= maxKnocking {
 		return nil, refuse(signal.RoomFull, "too many are asking for a seat in room %q", r.name)
@@ -68,10 +72,11 @@ func (r *room) answerKnocks() {
 
 // admit gives m a place, or leaves it to wait, or says why it can have none.
 func (r *room) admit(m *member) *refusal {
+	summonsHost := m.Hosted && m.Fill && r.rooms.config.Vacancy != nil
 	switch {
 	case r.size == 0 && m.StandIn:
 		return errNobodyThere(r.name)
-	case r.size == 0 && m.Watch && !(m.Hosted && m.Fill && r.rooms.config.Vacancy != nil):
+	case r.size == 0 && m.Watch && !summonsHost:
 		return nil
 	case r.size == 0 && m.Join != "":
 		return errNoCode(m.Join)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func aTabAndANativePeerJoinAHost(t *testing.T, r room) {
@@ -18,7 +19,7 @@ func aTabAndANativePeerJoinAHost(t *testing.T, r room) {
 	p.awaitPlay(2, 120)
 	p.await("match.status().corrections > 0 && corrections.checkVisibility()")
 
-	assert.NoError(t, host.Cancel())
+	require.NoError(t, host.Cancel())
 	ended := host.result()
 	for _, got := range []result{p.result(), peer.result()} {
 		assert.Equal(t, result{OK: true, Hash: ended.Hash, Seat: got.Seat, Frame: ended.Frame, PlayersAtEnd: 2, Rollbacks: got.Rollbacks}, got)

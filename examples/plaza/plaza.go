@@ -22,10 +22,16 @@ const (
 )
 
 // Colours and Hats are how many there are to choose from.
-const Colours, Hats = 8, 4
+const (
+	Colours = 8
+	Hats    = 4
+)
 
 // The square reaches so many metres each way from its middle.
-const Width, Height = 16, 10
+const (
+	Width  = 16
+	Height = 10
+)
 
 const (
 	speed, reach, armLength = 5, 1.6, 0.9
