@@ -85,3 +85,16 @@ type Event struct {
 	// Err is ErrClosed if either end closed the link, and otherwise the failure.
 	Err error
 }
+
+// CheckSend is for a Link of your own. It returns the error that a send must give whatever is queued.
+func CheckSend(data []byte, limit int, closed bool) error {
+	switch {
+	case closed:
+		return ErrClosed
+	case len(data) == 0:
+		return ErrEmpty
+	case len(data) > limit:
+		return ErrTooLarge
+	}
+	return nil
+}

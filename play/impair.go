@@ -79,7 +79,7 @@ type impaired struct {
 }
 
 func (l *impaired) SendDatagram(data []byte) error {
-	if err := l.check(data, l.MaxDatagram()); err != nil {
+	if err := netpeer.CheckSend(data, l.MaxDatagram(), l.ended); err != nil {
 		return err
 	}
 	switch {
@@ -95,7 +95,7 @@ func (l *impaired) SendDatagram(data []byte) error {
 }
 
 func (l *impaired) SendMessage(data []byte) error {
-	if err := l.check(data, netpeer.MaxMessage); err != nil {
+	if err := netpeer.CheckSend(data, netpeer.MaxMessage, l.ended); err != nil {
 		return err
 	}
 	switch {
@@ -105,18 +105,6 @@ func (l *impaired) SendMessage(data []byte) error {
 		return netpeer.ErrBacklog
 	}
 	l.messages.push(netpeer.Event{Data: data}, l.weather)
-	return nil
-}
-
-func (l *impaired) check(data []byte, limit int) error {
-	switch {
-	case l.ended:
-		return netpeer.ErrClosed
-	case len(data) == 0:
-		return netpeer.ErrEmpty
-	case len(data) > limit:
-		return netpeer.ErrTooLarge
-	}
 	return nil
 }
 

@@ -22,7 +22,7 @@ type outbox struct {
 func (out *outbox) putDatagram(data []byte, room int) error {
 	out.mu.Lock()
 	defer out.mu.Unlock()
-	if err := out.check(data, netpeer.MaxDatagram); err != nil {
+	if err := netpeer.CheckSend(data, netpeer.MaxDatagram, out.sealed); err != nil {
 		return err
 	}
 	if len(out.datagrams.data)+len(data) > room || len(out.datagrams.items) == maxUnsentDatagrams {
@@ -35,25 +35,13 @@ func (out *outbox) putDatagram(data []byte, room int) error {
 func (out *outbox) putMessage(data []byte) error {
 	out.mu.Lock()
 	defer out.mu.Unlock()
-	if err := out.check(data, netpeer.MaxMessage); err != nil {
+	if err := netpeer.CheckSend(data, netpeer.MaxMessage, out.sealed); err != nil {
 		return err
 	}
 	if !out.messages.load().admits(len(data)) {
 		return netpeer.ErrBacklog
 	}
 	out.messages.push(data)
-	return nil
-}
-
-func (out *outbox) check(data []byte, limit int) error {
-	switch {
-	case out.sealed:
-		return netpeer.ErrClosed
-	case len(data) == 0:
-		return netpeer.ErrEmpty
-	case len(data) > limit:
-		return netpeer.ErrTooLarge
-	}
 	return nil
 }
 

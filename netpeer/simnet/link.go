@@ -40,7 +40,7 @@ var _ netpeer.Link = (*Link)(nil)
 
 // SendDatagram queues a datagram until the next Flush.
 func (l *Link) SendDatagram(data []byte) error {
-	if err := l.check(data, netpeer.MaxDatagram); err != nil {
+	if err := netpeer.CheckSend(data, netpeer.MaxDatagram, l.closed); err != nil {
 		return err
 	}
 	if l.datagrams == maxUnflushedDatagrams {
@@ -53,7 +53,7 @@ func (l *Link) SendDatagram(data []byte) error {
 
 // SendMessage queues a reliable message until the next Flush.
 func (l *Link) SendMessage(data []byte) error {
-	if err := l.check(data, netpeer.MaxMessage); err != nil {
+	if err := netpeer.CheckSend(data, netpeer.MaxMessage, l.closed); err != nil {
 		return err
 	}
 	if l.out.backlogBytes+len(data) > netpeer.MaxBacklog || l.out.backlogCount == maxUnreadMessages {
@@ -62,18 +62,6 @@ func (l *Link) SendMessage(data []byte) error {
 	l.out.backlogBytes += len(data)
 	l.out.backlogCount++
 	l.unflushed = append(l.unflushed, outgoing{data: l.out.buffers.copyOf(data), reliable: true})
-	return nil
-}
-
-func (l *Link) check(data []byte, limit int) error {
-	switch {
-	case l.closed:
-		return netpeer.ErrClosed
-	case len(data) == 0:
-		return netpeer.ErrEmpty
-	case len(data) > limit:
-		return netpeer.ErrTooLarge
-	}
 	return nil
 }
 
