@@ -174,3 +174,30 @@ func TestABadArchiveIsNamedAndChangesNothing(t *testing.T) {
 	}
 	assert.Equal(t, before, r.disk.entries)
 }
+
+func TestAStoreThatFailsUnderAClientThatHasHungUpEndsTheRoom(t *testing.T) {
+	r := newRig(t, authority.RoomConfig{})
+	ann := r.join("Ann")
+	o := r.make(ann, authority.Persistent)
+	r.disk.latency, r.disk.failure = 50, errors.New("the disk is on fire")
+	for i := range 3 {
+		require.NoError(t, o.Set(nil, count.Value(i)))
+	}
+	require.NoError(t, ann.up.Close())
+	r.settle()
+	require.ErrorIs(t, r.Err(), authority.ErrStore)
+	assert.True(t, r.Empty(), "or the server could never open it anew")
+}
+
+func TestWhatIsAskedBeforeLeavingIsCarriedOut(t *testing.T) {
+	r := newRig(t, authority.RoomConfig{})
+	ann := r.join("Ann")
+	o := r.make(ann, authority.Persistent)
+	for i := range 5 {
+		require.NoError(t, o.Set(nil, count.Value(i+1)))
+	}
+	ann.Leave()
+	require.NoError(t, ann.up.Close())
+	r.until(r.Empty)
+	assert.Equal(t, 5, r.stored()[0].Count)
+}

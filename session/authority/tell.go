@@ -93,7 +93,9 @@ func (p *parcel) addFormer() {
 func (p *parcel) send() {
 	if len(p.news.Items) > 0 && !p.failed && newsType.Send(p.room.hub, p.to.number, p.news) != nil {
 		p.failed, p.to.listening, p.to.loading = true, false, false
-		p.to.dismiss(refuse(ErrNotConnected, "its link cannot keep up with the room"))
+		if !p.to.leaving { // or it has hung up, and what it asked for before that still counts
+			p.to.dismiss(refuse(ErrNotConnected, "its link cannot keep up with the room"))
+		}
 	}
 	p.news.Items, p.size = p.news.Items[:0], 0
 }

@@ -54,9 +54,7 @@ type visitor struct {
 
 // dismiss drops what it has asked for. It goes once the store has answered for it.
 func (v *visitor) dismiss(why error) {
-	if v.why == nil {
-		v.leaving, v.why, v.requests = true, why, nil
-	}
+	v.leaving, v.why, v.requests = true, cmp.Or(v.why, why), nil
 }
 
 // Admit gives the room a link to a new client. It comes back from Ended.
