@@ -54,7 +54,7 @@ func parseArchive(data []byte) (a archive, err error) {
 	ids, keys := map[ObjectID]bool{}, map[string]bool{}
 	for i := range a.Objects {
 		r := &a.Objects[i]
-		if r.ID == 0 || r.ID > maxObjectID/2 || ids[r.ID] || r.Key != "" && keys[r.Key] {
+		if r.ID == 0 || r.ID > maxObjectID || ids[r.ID] || r.Key != "" && keys[r.Key] {
 			return a, fmt.Errorf("object %d in the list has an id of 0 or out of range, or the id or the key of another", i+1)
 		}
 		r.compact()

@@ -83,6 +83,9 @@ func (r *Room) restore(data []byte, replaces bool) (edit, error) {
 		taken[o.ID] = !replaces || o.kind != Persistent
 	}
 	for _, stored := range a.Objects {
+		if stored.ID > maxObjectID/2 && stored.ID >= r.nextID {
+			return edit{}, refuse(ErrInvalid, "object %d leaves too few ids for those after it: use one up to %d", stored.ID, ObjectID(maxObjectID/2))
+		}
 		if taken[stored.ID] || !replaces && r.scene[stored.Key] != nil {
 			return edit{}, refuse(ErrTaken, "the room has an object with the id or the key of object %d", stored.ID)
 		}

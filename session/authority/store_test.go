@@ -2,6 +2,7 @@ package authority_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -200,4 +201,20 @@ func TestWhatIsAskedBeforeLeavingIsCarriedOut(t *testing.T) {
 	require.NoError(t, ann.up.Close())
 	r.until(r.Empty)
 	assert.Equal(t, 5, r.stored()[0].Count)
+}
+
+func TestARoomOpensAgainAfterAnImportOfTheHighestID(t *testing.T) {
+	r := newRig(t, authority.RoomConfig{})
+	operator := r.operator()
+	const archive = `{"version":1,"game":"test","objects":[{"id":%d,"prefab":"x"}]}`
+	require.ErrorIs(t, r.restore(operator, fmt.Sprintf(archive, uint64(1<<52)), false), authority.ErrInvalid)
+	require.NoError(t, r.restore(operator, fmt.Sprintf(archive, uint64(1<<52-1)), false))
+	r.make(r.join("Ann"), authority.Persistent)
+	r.restart()
+	assert.Len(t, r.facts(), 2)
+
+	operator = r.operator()
+	exported, err := operator.Export()
+	require.NoError(t, err)
+	require.NoError(t, r.restore(operator, string(exported), true))
 }
