@@ -218,3 +218,12 @@ func TestARoomOpensAgainAfterAnImportOfTheHighestID(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, r.restore(operator, string(exported), true))
 }
+
+func TestAnotherGameCannotTakeARoomDuringAnImport(t *testing.T) {
+	r := newRig(t, authority.RoomConfig{})
+	r.disk.latency = 50
+	require.NoError(t, r.operator().Import([]byte(`{"version":1,"game":"test","objects":[{"id":7,"prefab":"x"}]}`), false, nil))
+	r.until(func() bool { return r.disk.pending != nil })
+	require.ErrorContains(t, r.enter(authority.ClientConfig{Game: "2"}, authority.Access{}).Err(), `the room is for "test"`)
+	assert.Len(t, r.join("Ann").facts(), 1)
+}

@@ -140,9 +140,13 @@ func (r *Room) serve(v *visitor) {
 	}
 }
 
-// greet answers a hello, unless it must wait for an earlier self to go.
+// greet answers a hello, unless it must wait for an earlier self to go, or for an import to settle
+// which game the room is for.
 func (r *Room) greet(v *visitor) {
 	h := v.greeting
+	if r.sealed && !h.Observes && h.Game != r.game {
+		return
+	}
 	for _, other := range r.players {
 		if !h.Observes && h.Token != "" && subtle.ConstantTimeCompare([]byte(other.token), []byte(h.Token)) == 1 {
 			other.dismiss(refuse(ErrKicked, "the same client has come again"))
