@@ -108,6 +108,7 @@ func (r *Room) restore(data []byte, replaces bool) (edit, error) {
 }
 
 func (r *Room) swap(outgoing, incoming []*object) {
+	before := r.toldBytes
 	epoch := uint32(0) // so that no move that is on its way is taken for one of an object that comes back
 	for _, o := range outgoing {
 		if epoch = max(epoch, o.epoch+1); o.Destroyed {
@@ -126,4 +127,5 @@ func (r *Room) swap(outgoing, incoming []*object) {
 		r.reserve(o)
 		r.add(o)
 	}
+	r.imported = r.toldBytes - before
 }

@@ -78,8 +78,8 @@ type Room struct {
 	bytes   int                // likewise
 	nextID  ObjectID
 
-	told   []told
 	timers []*timer
+	bulletin
 	motion
 	keeper
 }

@@ -227,3 +227,21 @@ func TestAnotherGameCannotTakeARoomDuringAnImport(t *testing.T) {
 	require.ErrorContains(t, r.enter(authority.ClientConfig{Game: "2"}, authority.Access{}).Err(), `the room is for "test"`)
 	assert.Len(t, r.join("Ann").facts(), 1)
 }
+
+// archiveOf returns one of objects that all have the same variables.
+func archiveOf(objects int, variables string) string {
+	all := make([]string, objects)
+	for i := range all {
+		all[i] = fmt.Sprintf(`{"id":%d,"prefab":"x","variables":{%s}}`, i+1, variables)
+	}
+	return `{"version":1,"game":"test","objects":[` + strings.Join(all, ",") + "]}"
+}
+
+func TestAnImportLargerThanALinkHoldsPutsNobodyOut(t *testing.T) {
+	r := newRig(t, authority.RoomConfig{})
+	ann, operator := r.join("Ann"), r.operator()
+	require.NoError(t, r.restore(operator, archiveOf(2500, `"label":"`+strings.Repeat("x", 4000)+`"`), false))
+	assert.Len(t, slices.Collect(operator.Objects()), 2500, "they come before the answer")
+	require.NoError(t, r.call(ann, authority.Target{Object: 2500}, "still here"))
+	assert.Equal(t, []string{"Ann: still here to 2500"}, ann.heard)
+}

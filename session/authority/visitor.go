@@ -37,6 +37,7 @@ type visitor struct {
 	welcome, listening bool
 	unsent             []ObjectID // of those that were there when it came
 	loading            bool
+	nextItem           int // of the room's news, counted from its first
 
 	requests      []request
 	waiting       int           // bytes of them
@@ -61,7 +62,7 @@ func (v *visitor) dismiss(why error) {
 func (r *Room) Admit(link netpeer.Link, access Access) {
 	r.arrivals++
 	v := &visitor{number: r.arrivals, link: link, access: access, cameAt: r.now, heardAt: r.now, functions: map[string]bool{}}
-	r.visitors[v.number], v.shared = v, r.hub.Share(v.number, link)
+	r.visitors[v.number], v.shared, v.nextItem = v, r.hub.Share(v.number, link), r.dropped+len(r.told)
 	if r.err != nil {
 		v.dismiss(r.err)
 	} else if len(r.visitors) > r.config.MaxPlayers+maxOthers && !access.Operator {
