@@ -13,6 +13,10 @@ const (
 
 	// MaxArchive is the size in bytes of the largest archive that can be imported.
 	MaxArchive = 64 << 20
+
+	// maxIndented is how many bytes of variables may be indented, which can make them over a
+	// hundred times as long. An export must not outgrow MaxArchive.
+	maxIndented = 256 << 10
 )
 
 // An archive is a room's persistent objects as JSON: what is exported, and what is stored whole.

@@ -26,15 +26,20 @@ func (c *Client) Announce(text string, done func(error)) error {
 }
 
 // Export returns the room's persistent objects as JSON. It needs no operator, but only an observer
-// knows which objects of the scene have been destroyed.
+// knows which objects of the scene have been destroyed. It is indented, unless their variables
+// take more than 256 KiB.
 func (c *Client) Export() ([]byte, error) {
 	a := archive{Game: c.game, Objects: slices.Clone(c.buried)}
+	indent, valueBytes := "  ", 0
 	for _, o := range c.objects {
 		if o.kind == Persistent {
-			a.Objects = append(a.Objects, o.record)
+			a.Objects, valueBytes = append(a.Objects, o.record), valueBytes+o.record.Variables.size()
 		}
 	}
-	return a.encode("  "), c.ready()
+	if valueBytes > maxIndented {
+		indent = ""
+	}
+	return a.encode(indent), c.ready()
 }
 
 // Import asks for the objects of an export to be added, with their ids, or for them to replace the

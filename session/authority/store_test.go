@@ -245,3 +245,13 @@ func TestAnImportLargerThanALinkHoldsPutsNobodyOut(t *testing.T) {
 	require.NoError(t, r.call(ann, authority.Target{Object: 2500}, "still here"))
 	assert.Equal(t, []string{"Ann: still here to 2500"}, ann.heard)
 }
+
+func TestAnExportOfNestedValuesIsNotTooLargeToImport(t *testing.T) {
+	r := newRig(t, authority.RoomConfig{})
+	operator := r.operator()
+	nested := strings.Repeat("[", 64) + strings.Repeat("0,", 1950) + "0" + strings.Repeat("]", 64)
+	require.NoError(t, r.restore(operator, archiveOf(250, `"grid":`+nested), false))
+	exported, err := operator.Export()
+	require.NoError(t, err)
+	require.NoError(t, r.restore(operator, string(exported), true))
+}
