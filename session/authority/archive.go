@@ -11,6 +11,8 @@ import (
 const (
 	archiveVersion = 1
 
+	maxRecords = maxRoomBytes / recordBytes
+
 	// MaxArchive is the size in bytes of the largest archive that can be imported.
 	MaxArchive = 64 << 20
 
@@ -42,13 +44,29 @@ func (a archive) encode(indent string) []byte {
 	return out.Bytes()
 }
 
+// A tally is the length of a list, found without making its elements.
+type tally int
+
+func (t *tally) UnmarshalJSON(data []byte) error {
+	var list []struct{}
+	_ = json.Unmarshal(data, &list) // the second reading names what is wrong, with its line
+	*t += tally(len(list))
+	return nil
+}
+
 func parseArchive(data []byte) (a archive, err error) {
-	var head struct{ Version int }
+	var head struct {
+		Version        int
+		Objects, Moved tally
+	}
 	if err := json.Unmarshal(data, &head); err != nil {
 		return a, placed(err, data)
 	}
 	if head.Version != archiveVersion {
 		return a, fmt.Errorf("it has version %d, and this build reads %d", head.Version, archiveVersion)
+	}
+	if listed := max(head.Objects, head.Moved); listed > maxRecords {
+		return a, fmt.Errorf("it lists %d objects, and no room holds more than %d", listed, maxRecords)
 	}
 	d := json.NewDecoder(bytes.NewReader(data))
 	d.DisallowUnknownFields()

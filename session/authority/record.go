@@ -188,8 +188,10 @@ type record struct {
 	Variables values    `json:"variables,omitempty"`
 }
 
+const recordBytes = 256
+
 // size is roughly what it takes in memory.
-func (r *record) size() int { return 256 + r.Variables.size() }
+func (r *record) size() int { return recordBytes + r.Variables.size() }
 
 func (r *record) check() error {
 	var key error

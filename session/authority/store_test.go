@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -254,4 +255,17 @@ func TestAnExportOfNestedValuesIsNotTooLargeToImport(t *testing.T) {
 	exported, err := operator.Export()
 	require.NoError(t, err)
 	require.NoError(t, r.restore(operator, string(exported), true))
+}
+
+func TestAnArchiveOfTooManyObjectsIsRefusedBeforeTheyAreMade(t *testing.T) {
+	operator, list := newRig(t, authority.RoomConfig{}).operator(), "["+strings.Repeat("{},", 200_000)+"{}]"
+	for _, fields := range []string{`"objects":` + list, `"moved":` + list, `"objects":` + list + `,"objects":[]`} {
+		archive := []byte(`{"version":1,` + fields + "}")
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		err := operator.Import(archive, false, nil)
+		runtime.ReadMemStats(&after)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(4*len(archive)))
+		require.ErrorContains(t, err, "it lists 200001 objects")
+	}
 }
