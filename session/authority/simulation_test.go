@@ -38,7 +38,7 @@ func TestAThousandRiotsConverge(t *testing.T) {
 			Loss: float64(r.IntN(3)) / 10, Duplicate: 0.05, Reorder: 0.05,
 		}
 		for range 400 {
-			r.act()
+			r.act(seed)
 			r.step()
 			r.checkOwnersAndAuthority(seed)
 		}
@@ -53,13 +53,14 @@ func (r *riot) arrive() {
 	r.knock(authority.ClientConfig{Avatar: authority.Avatar{Prefab: "avatar"}}, r.net, authority.Access{})
 }
 
-func (r *riot) act() {
+func (r *riot) act(seed uint64) {
 	if len(r.guests) < 3 || len(r.guests) < 7 && r.IntN(60) == 0 {
 		r.arrive()
 	}
 	g := r.guests[r.IntN(len(r.guests))]
 	switch choice := r.IntN(600); {
 	case choice == 0:
+		require.Equal(r.t, durable(r.facts()), durable(r.stored()), "seed %d: the room has told of what is not on disk", seed)
 		if r.disk.pending != nil && r.IntN(2) == 0 {
 			_ = r.disk.land()
 		}
@@ -72,9 +73,22 @@ func (r *riot) act() {
 		[]*simnet.Link{g.up, g.down}[r.IntN(2)].Cut(time.Duration(r.IntN(3000)) * time.Millisecond)
 	case choice < 60 && g.Err() != nil, choice == 60:
 		r.connect(g, r.net, authority.Access{})
+	case choice == 61: // for so long that the room gives it up, and it cannot be told
+		g.up.Cut(3 * time.Second)
+		g.down.Cut(3 * time.Second)
 	case g.Connected() && !g.frozen:
 		r.play(g)
 	}
+}
+
+// durable returns what must be on disk before anyone hears of it.
+func durable(all []fact) (kept []fact) {
+	for _, f := range all {
+		if f.Owner, f.Transform = 0, (authority.Transform{}); f.Kind == authority.Persistent {
+			kept = append(kept, f)
+		}
+	}
+	return kept
 }
 
 // play ignores errors: many of these are refused, as they should be.
