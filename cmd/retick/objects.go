@@ -63,6 +63,12 @@ is written before anything is changed, and the list is of the room afterwards.`,
 }
 
 func (o *objectsFlags) run(cmd *cobra.Command) (err error) {
+	// An unset variable of the shell must not leave --clear without its backup, or without its replacement.
+	for _, name := range []string{"export", "import"} {
+		if f := cmd.Flags().Lookup(name); f.Changed && f.Value.String() == "" {
+			return fmt.Errorf("--%s is empty: give the name of a file", name)
+		}
+	}
 	o.room.Credential = os.Getenv("RETICK_CREDENTIAL")
 	config := visitConfig(o.servers, o.room)
 	config.Patience = objectsPatience
@@ -142,7 +148,7 @@ func (o *objectsFlags) operate(ctx context.Context, v *visit.Visit, c *authority
 		wanted bool
 		ask    func(done func(error)) error
 	}{
-		{o.restore != "", func(done func(error)) error { return c.Import(archive, o.clear, done) }},
+		{o.restore != "", func(done func(error)) error { return o.importArchive(c, archive, done) }},
 		{o.restore == "" && o.clear, c.Clear},
 		{o.announce != "", func(done func(error)) error { return c.Announce(o.announce, done) }},
 		{o.mute != "", about(o.mute, func(id authority.PlayerID, done func(error)) error { return c.Mute(id, true, done) })},
@@ -159,6 +165,13 @@ func (o *objectsFlags) operate(ctx context.Context, v *visit.Visit, c *authority
 		if err := v.Await(ctx, func() bool { return c.Pending() == 0 }); cmp.Or(answer, err) != nil {
 			return cmp.Or(answer, err)
 		}
+	}
+	return nil
+}
+
+func (o *objectsFlags) importArchive(c *authority.Client, archive []byte, done func(error)) error {
+	if err := c.Import(archive, o.clear, done); err != nil {
+		return fmt.Errorf("--import %s: %w", o.restore, err)
 	}
 	return nil
 }

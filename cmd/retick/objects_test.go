@@ -50,7 +50,15 @@ func TestPlazaBotsLeaveCubesThatAnOperatorCanMove(t *testing.T) {
 	require.Len(t, before, made+3)
 	assert.Equal(t, listedObject{ID: before[0].ID, Prefab: "cube", Kind: "persistent", Key: before[0].Key, At: before[0].At}, before[0])
 
-	for want, args := range map[string][]string{"only an operator": {"--clear"}, "file exists": {"--clear", "--token-file", token, "--export", file}} {
+	hollow := filepath.Join(t.TempDir(), "hollow.json")
+	require.NoError(t, os.WriteFile(hollow, []byte(`{"version": 1}`), 0o600))
+	for want, args := range map[string][]string{
+		"only an operator":                     {"--clear"},
+		"file exists":                          {"--clear", "--token-file", token, "--export", file},
+		"--export is empty":                    {"--clear", "--token-file", token, "--export", ""},
+		"--import is empty":                    {"--clear", "--token-file", token, "--import", ""},
+		`hollow.json: invalid: it has no list`: {"--clear", "--token-file", token, "--import", hollow},
+	} {
 		p := start(t, append([]string{"objects", "--server", address, "--room", "test"}, args...)...)
 		require.Error(t, p.Wait())
 		assert.Contains(t, p.stderr.String(), want)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -59,10 +60,15 @@ func parseArchive(data []byte) (a archive, err error) {
 		Version        int
 		Objects, Moved tally
 	}
-	if err := json.Unmarshal(data, &head); err != nil {
+	err = json.Unmarshal(data, &head)
+	switch wrong, mistyped := errors.AsType[*json.UnmarshalTypeError](err); {
+	case mistyped && wrong.Field == "":
+		return a, fmt.Errorf("it is a JSON %s, and an export is an object", wrong.Value)
+	case err != nil:
 		return a, placed(err, data)
-	}
-	if head.Version != archiveVersion {
+	case head.Version == 0:
+		return a, errors.New(`it has no "version", so it is not an export`)
+	case head.Version != archiveVersion:
 		return a, fmt.Errorf("it has version %d, and this build reads %d", head.Version, archiveVersion)
 	}
 	if listed := max(head.Objects, head.Moved); listed > maxRecords {

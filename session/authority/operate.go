@@ -52,6 +52,9 @@ func (c *Client) Import(data []byte, replace bool, done func(error)) error {
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrInvalid, err)
 	}
+	if a.Objects == nil {
+		return refuse(ErrInvalid, `it has no list of "objects"`)
+	}
 	last := request{Verb: doImport}
 	if replace {
 		last.Verb = doReplace

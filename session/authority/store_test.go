@@ -163,14 +163,17 @@ func TestABadArchiveIsNamedAndChangesNothing(t *testing.T) {
 	operator, before := r.operator(), slices.Clone(r.disk.entries)
 	const head = "{\"version\":1,\"game\":\"test\",\"objects\":\n["
 	for want, archive := range map[string]string{
-		"line 2: invalid character":        head + "oops]}",
-		"line 2: json: cannot unmarshal":   head + `{"id":"seven"}]}`,
-		`unknown field "prefabs"`:          head + `{"id":7,"prefabs":"x"}]}`,
-		"has version 3, and this build":    `{"version":3,"later":true}`,
-		"object 2 in the list has an id":   head + `{"id":7,"prefab":"x"},{"id":7,"prefab":"x"}]}`,
-		"object 7: invalid: the name of a": head + `{"id":7}]}`,
-		"the room may have 2 objects":      head + `{"id":7,"prefab":"x"},{"id":8,"prefab":"x"},{"id":9,"prefab":"x"}]}`,
-		`and the archive for "other"`:      `{"version":1,"game":"other","objects":[{"id":7,"prefab":"x"}]}`,
+		"line 2: invalid character":         head + "oops]}",
+		"line 2: json: cannot unmarshal":    head + `{"id":"seven"}]}`,
+		`unknown field "prefabs"`:           head + `{"id":7,"prefabs":"x"}]}`,
+		"has version 3, and this build":     `{"version":3,"later":true}`,
+		`it has no "version"`:               `{"name":"a package"}`,
+		"it is a JSON array, and an export": `[{"id":7}]`,
+		`it has no list of "objects"`:       `{"version":1,"game":"test"}`,
+		"object 2 in the list has an id":    head + `{"id":7,"prefab":"x"},{"id":7,"prefab":"x"}]}`,
+		"object 7: invalid: the name of a":  head + `{"id":7}]}`,
+		"the room may have 2 objects":       head + `{"id":7,"prefab":"x"},{"id":8,"prefab":"x"},{"id":9,"prefab":"x"}]}`,
+		`and the archive for "other"`:       `{"version":1,"game":"other","objects":[{"id":7,"prefab":"x"}]}`,
 	} {
 		require.ErrorContains(t, r.restore(operator, archive, true), want)
 	}
