@@ -1,6 +1,9 @@
 package authority
 
-import "slices"
+import (
+	"errors"
+	"slices"
+)
 
 // EpochOf returns which of its owners an object has, as far as its client knows.
 func EpochOf(o *Object) uint32 { return o.epoch }
@@ -27,3 +30,16 @@ const (
 	DoInstantiate, DoDestroy, DoSet = uint8(doInstantiate), uint8(doDestroy), uint8(doSet)
 	DoSetKind, DoClaim, DoCall      = uint8(doSetKind), uint8(doClaim), uint8(doCall)
 )
+
+// ForgeEpochs sends a move for each of an object's first epochs, in messages of some size.
+func ForgeEpochs(c *Client, id ObjectID, epochs uint32, to Transform, size int) (err error) {
+	all := func(yield func(move) bool) {
+		for epoch := uint32(0); epoch < epochs && yield(move{object: id, epoch: epoch, stamp: 1, transform: to.whole()}); {
+			epoch++
+		}
+	}
+	for part := range packMoves(all, size) {
+		err = errors.Join(err, movesType.Send(c.hub, theServer, part))
+	}
+	return err
+}

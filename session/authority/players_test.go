@@ -183,3 +183,15 @@ func TestAFloodWaitsItsTurnAndDelaysNobody(t *testing.T) {
 	require.ErrorContains(t, flooder.Err(), "more than 256 KiB a second")
 	require.NoError(t, ann.Err())
 }
+
+func TestAFloodOfRefusedMovesPutsOutOnlyItsSender(t *testing.T) {
+	for size, want := range map[int]string{100 << 10: "too many of its moves are refused", 900 << 10: "a message of moves has"} {
+		r := newRig(t, authority.RoomConfig{})
+		flooder, ann := r.join("Flooder"), r.join("Ann")
+		id := r.make(flooder, authority.Temporary).ID()
+		require.NoError(t, authority.ForgeEpochs(flooder.Client, id, 350_000, authority.Flat(1e30, 0, 0), size))
+		r.settle()
+		require.NoError(t, ann.Err())
+		require.ErrorContains(t, flooder.Err(), want)
+	}
+}

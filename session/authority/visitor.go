@@ -49,6 +49,7 @@ type visitor struct {
 	heardAt       time.Duration
 	activeAt      time.Duration
 	scoldAt       time.Duration // when it may next be refused a move
+	putBackAt     time.Duration // as rateAt, for the news of its moves that were refused
 	leaving, gone bool
 	why           error // it is put out
 }
@@ -103,7 +104,7 @@ func (r *Room) listen() {
 			}
 		})
 	})
-	movesType.Handle(r.hub, func(number int, ms moves) { from(number, func(v *visitor) { r.takeMoves(v, ms) }) })
+	movesType.Handle(r.hub, func(number int, ms moves) { from(number, func(v *visitor) { r.hearMoves(v, ms) }) })
 	pingType.Handle(r.hub, func(number int, p ping) {
 		from(number, func(*visitor) { _ = pingType.SendUnreliable(r.hub, number, p) }) // another follows
 	})
@@ -112,6 +113,21 @@ func (r *Room) listen() {
 	}
 	r.hub.Ended = func(number int, err error) {
 		from(number, func(v *visitor) { v.leaving, v.why = true, refuse(ErrNotConnected, "%v", err) })
+	}
+}
+
+// hearMoves holds a visitor to the rate of requests for those that are refused, since everyone is told
+// where each such object is put back.
+func (r *Room) hearMoves(v *visitor, ms moves) {
+	if len(ms.Data) > 2*partBytes {
+		v.dismiss(refuse(ErrInvalid, "a message of moves has %d bytes, and may have %d", len(ms.Data), 2*partBytes))
+		return
+	}
+	before := r.toldBytes
+	r.takeMoves(v, ms)
+	v.putBackAt = max(v.putBackAt, r.now) + time.Duration(r.toldBytes-before)*time.Second/requestRate
+	if v.putBackAt > r.now+requestBurst*time.Second/requestRate {
+		v.dismiss(refuse(ErrLimit, "too many of its moves are refused"))
 	}
 }
 
