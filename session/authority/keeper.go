@@ -16,7 +16,7 @@ type keeper struct {
 	store   Store
 	staged  []*edit
 	sealed  bool // nothing more may be staged, since an import is being written or has just been wanted
-	wanted bool
+	wanted  bool
 	unsaved []*object
 	saveAt  time.Duration
 

@@ -211,7 +211,7 @@ func TestWhatAModifiedClientAsksIsRefused(t *testing.T) {
 		if c.data != "" {
 			data = []byte(c.data)
 		}
-		assert.ErrorContains(t, r.answer(func(done func(error)) error { return authority.Demand(bob.Client, c.verb, c.id, c.spec, data, done) }), want)
+		require.ErrorContains(t, r.answer(func(done func(error)) error { return authority.Demand(bob.Client, c.verb, c.id, c.spec, data, done) }), want)
 	}
 	for i, id := range []authority.ObjectID{hers, 99, his} {
 		require.NoError(t, authority.Forge(bob.Client, id, 0, nowhere))

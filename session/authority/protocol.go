@@ -102,7 +102,7 @@ type topic uint8
 
 const (
 	welcomed  topic = iota + 1 // as Player; Number is the timeout in milliseconds
-	dedicated // the room, to the game in Name
+	dedicated                  // the room, to the game in Name
 	caughtUp                   // it has had every object
 	answered                   // request Number, or none for a move, with a Verdict and Object.ID
 	dismissed                  // with a Verdict
