@@ -69,6 +69,9 @@ func (o *objectsFlags) run(cmd *cobra.Command) (err error) {
 			return fmt.Errorf("--%s is empty: give the name of a file", name)
 		}
 	}
+	if o.reason != "" && o.kick == "" {
+		return errors.New("--reason is for --kick")
+	}
 	o.room.Credential = os.Getenv("RETICK_CREDENTIAL")
 	config := visitConfig(o.servers, o.room)
 	config.Patience = objectsPatience

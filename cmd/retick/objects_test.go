@@ -54,6 +54,7 @@ func TestPlazaBotsLeaveCubesThatAnOperatorCanMove(t *testing.T) {
 	require.NoError(t, os.WriteFile(hollow, []byte(`{"version": 1}`), 0o600))
 	for want, args := range map[string][]string{
 		"only an operator":                     {"--clear"},
+		"--reason is for --kick":               {"--reason", "noise"},
 		"file exists":                          {"--clear", "--token-file", token, "--export", file},
 		"--export is empty":                    {"--clear", "--token-file", token, "--export", ""},
 		"--import is empty":                    {"--clear", "--token-file", token, "--import", ""},
@@ -87,8 +88,10 @@ type scribe struct {
 
 var count = authority.NewVariable[int]("count")
 
+// write tops up the requests that are under way. On a link that has just ended none can be sent.
 func (s *scribe) write() {
-	for objects := slices.Collect(s.Objects()); s.Connected() && s.Pending() < 20; s.writes++ {
+	objects := slices.Collect(s.Objects())
+	for enough := s.writes + 20 - s.Pending(); s.Connected() && s.writes < enough; s.writes++ {
 		value := s.writes
 		if len(objects) < 30 || rand.IntN(8) == 0 {
 			_ = s.Instantiate(authority.Spec{Prefab: "page", Kind: authority.Persistent, Variables: []authority.Value{count.Value(value)}}, func(o *authority.Object, err error) {

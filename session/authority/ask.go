@@ -2,7 +2,10 @@ package authority
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+
+	"github.com/retick/retick/netpeer"
 )
 
 // A Spec is what an object is made from.
@@ -112,7 +115,9 @@ func (c *Client) send(r request, answer func(item)) error {
 	}
 	c.number = max(c.number+1, 1)
 	r.Number = c.number
-	if err := requestType.Send(c.hub, theServer, r); err != nil {
+	if err := requestType.Send(c.hub, theServer, r); errors.Is(err, netpeer.ErrClosed) {
+		return fmt.Errorf("%w: %w", ErrNotConnected, err)
+	} else if err != nil {
 		return fmt.Errorf("%w: %w", ErrLimit, err)
 	}
 	c.pending[r.Number] = answer

@@ -195,3 +195,9 @@ func TestAFloodOfRefusedMovesPutsOutOnlyItsSender(t *testing.T) {
 		require.ErrorContains(t, flooder.Err(), want)
 	}
 }
+
+func TestARequestOnALinkThatHasJustEndedIsNotConnected(t *testing.T) {
+	ann := newRig(t, authority.RoomConfig{}).join("Ann")
+	require.NoError(t, ann.up.Close())
+	assert.ErrorIs(t, ann.SetProfile(nil, count.Value(1)), authority.ErrNotConnected)
+}
