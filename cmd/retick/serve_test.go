@@ -1,3 +1,5 @@
+//go:build !retick_offline
+
 package main
 
 import (
