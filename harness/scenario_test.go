@@ -62,7 +62,7 @@ max_rollback_gap = 1
 
 func TestAScenarioReadsHoweverItWasSaved(t *testing.T) {
 	want := harness.Scenario{
-		Game: "arena", Players: 3, Frames: 1200, Seed: 9, Window: 6, Delay: 2, Timeout: 30 * time.Second,
+		Game: "arena", Model: harness.Rollback, Players: 3, Frames: 1200, Seed: 9, Window: 6, Delay: 2, Timeout: 30 * time.Second,
 		Spectators: 1, Recover: true, SaveEvery: 4, AutoDelay: 3,
 		Setup: []harness.Assignment{{"classes[0]", "2"}, {"classes[1]", "1"}, {"score_limit", "4"}},
 		Net:   simnet.Conditions{Delay: 60 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.07, Burst: 3, Duplicate: 0.05},
