@@ -31,7 +31,7 @@ func newShow(tb testing.TB, game *sim.Game, setup snapshot.Value) *show {
 	players := min(most, 4)
 	world, err := sim.NewWorld(game, sim.Config{Players: players, Seed: 1, Setup: setup})
 	require.NoError(tb, err)
-	s := &show{World: world, screen: screen.Open(game, world), seats: world.Input().NewSeats(players)}
+	s := &show{World: world, screen: screen.Open(world), seats: world.Input().NewSeats(players)}
 	s.shot = screen.Shot{Width: 1280, Height: 720, Blend: 0.5, Names: []string{"Ada", "Grace"}}
 	for seat := range players {
 		s.bots = append(s.bots, world.NewBot(seat, 1, &s.seats[seat]))

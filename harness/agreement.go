@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/session/desync"
 )
 
 // verify compares the peers with each other and with offline runs, and sets r.OK.
@@ -18,7 +19,7 @@ func (m *match) verify(ctx context.Context, r *Report) {
 	r.Forked = forks > 0
 	r.OK = r.playerFinished()
 
-	var endings []Hash
+	var endings []desync.Hash
 	for _, p := range r.Peers {
 		if p.finished() && !slices.Contains(endings, p.Hash) {
 			if endings = append(endings, p.Hash); len(endings) > forks+1 {
@@ -71,7 +72,7 @@ func distinctLogs(lives []*incarnation) (distinct []*incarnation) {
 // peer made that frame final with another hash, the ledger would show it.
 func (m *match) unwitnessed(err error) bool {
 	divergence, ok := errors.AsType[*replay.Divergence](err)
-	return ok && slices.ContainsFunc(m.flips(), func(flip Place) bool { return flip.Frame == divergence.Frame })
+	return ok && slices.ContainsFunc(m.flips(), func(flip desync.Place) bool { return flip.Frame == divergence.Frame })
 }
 
 func (m *match) verifyOffline(ctx context.Context, r *Report, life *incarnation) error {
@@ -83,8 +84,8 @@ func (m *match) verifyOffline(ctx context.Context, r *Report, life *incarnation)
 		if log.Result.Type != nil && r.Result == "" {
 			r.Result = log.Result.String()
 		}
-		if _, want := life.session.Final(); hash != Hash(want) {
-			return fmt.Errorf("it ends on %v, and the peer on %v", hash, Hash(want))
+		if _, want := life.session.Final(); hash != desync.Hash(want) {
+			return fmt.Errorf("it ends on %v, and the peer on %v", hash, desync.Hash(want))
 		}
 		return nil
 	})

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/input/replay"
-	"github.com/retick/retick/input/sheet"
+	"github.com/retick/retick/internal/sheet"
 )
 
 type exportReport struct {

@@ -14,6 +14,7 @@ import (
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/play"
 	"github.com/retick/retick/session"
+	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
 )
 
@@ -26,13 +27,13 @@ const (
 )
 
 type hostReport struct {
-	OK     bool   `json:"ok"`
-	Frame  int    `json:"frame"`
-	Hash   Hash   `json:"hash"`
-	Joined int    `json:"joined"` // how many times a client took a seat
-	Room   string `json:"room"`
-	Result string `json:"result,omitempty"`
-	Error  string `json:"error,omitempty"`
+	OK     bool        `json:"ok"`
+	Frame  int         `json:"frame"`
+	Hash   desync.Hash `json:"hash"`
+	Joined int         `json:"joined"` // how many times a client took a seat
+	Room   string      `json:"room"`
+	Result string      `json:"result,omitempty"`
+	Error  string      `json:"error,omitempty"`
 }
 
 func hostCommand(games catalogue) *cobra.Command {
@@ -101,7 +102,7 @@ func (r *hostReport) host(cmd *cobra.Command, config play.HostConfig) (err error
 	}
 	defer func() { // also after a panic in the game
 		frame, hash := host.Session.Final()
-		r.Frame, r.Hash, err = frame, Hash(hash), errors.Join(err, host.Close())
+		r.Frame, r.Hash, err = frame, desync.Hash(hash), errors.Join(err, host.Close())
 	}()
 	fmt.Fprintf(cmd.ErrOrStderr(), "hosting %s for %d players in room %q; its code is %s\n", config.Game.Name(), config.Room.Players, r.Room, code)
 	err = runHost(cmd.Context(), host, func() {

@@ -10,18 +10,19 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/session/desync"
 )
 
 type importReport struct {
-	OK       bool     `json:"ok"`
-	File     string   `json:"file"`
-	Game     string   `json:"game"`
-	Players  int      `json:"players"`
-	Frames   int      `json:"frames"`
-	Hash     Hash     `json:"hash"`
-	Result   string   `json:"result,omitempty"` // if the rules ended the match
-	Warnings []string `json:"warnings"`
-	Error    string   `json:"error,omitempty"`
+	OK       bool        `json:"ok"`
+	File     string      `json:"file"`
+	Game     string      `json:"game"`
+	Players  int         `json:"players"`
+	Frames   int         `json:"frames"`
+	Hash     desync.Hash `json:"hash"`
+	Result   string      `json:"result,omitempty"` // if the rules ended the match
+	Warnings []string    `json:"warnings"`
+	Error    string      `json:"error,omitempty"`
 }
 
 func importCommand(games catalogue) *cobra.Command {

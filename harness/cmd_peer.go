@@ -25,21 +25,21 @@ import (
 const DefaultServer = "127.0.0.1:3536"
 
 type peerReport struct {
-	OK           bool        `json:"ok"`
-	Via          lobby.Via   `json:"via"`
-	Frame        int         `json:"frame"`
-	Hash         Hash        `json:"hash"`
-	Rollbacks    int         `json:"rollbacks"`
-	PlayersAtEnd int         `json:"players_at_end"`
-	Corrections  *int        `json:"corrections,omitempty"` // only of a host's client
-	Filtered     bool        `json:"filtered,omitempty"`
-	Seat         int         `json:"seat"`
-	Room         string      `json:"room"`
-	Paths        []lobby.Via `json:"paths"`
-	Result       string      `json:"result,omitempty"`
-	Error        string      `json:"error,omitempty"`
-	Desync       *Place      `json:"desync"`
-	Panic        *Crash      `json:"panic"`
+	OK           bool          `json:"ok"`
+	Via          lobby.Via     `json:"via"`
+	Frame        int           `json:"frame"`
+	Hash         desync.Hash   `json:"hash"`
+	Rollbacks    int           `json:"rollbacks"`
+	PlayersAtEnd int           `json:"players_at_end"`
+	Corrections  *int          `json:"corrections,omitempty"` // only of a host's client
+	Filtered     bool          `json:"filtered,omitempty"`
+	Seat         int           `json:"seat"`
+	Room         string        `json:"room"`
+	Paths        []lobby.Via   `json:"paths"`
+	Result       string        `json:"result,omitempty"`
+	Error        string        `json:"error,omitempty"`
+	Desync       *desync.Place `json:"desync"`
+	Panic        *Crash        `json:"panic"`
 	kept
 }
 
@@ -151,7 +151,7 @@ func (p *livePeer) join(ctx context.Context, config play.Config, report *peerRep
 	p.witness = match.Witness
 	defer func() { // also after a panic in the game
 		health := match.Health()
-		report.Seat, report.Frame, report.Hash = match.Seat, health.Frame, Hash(health.Hash)
+		report.Seat, report.Frame, report.Hash = match.Seat, health.Frame, desync.Hash(health.Hash)
 		if report.Rollbacks, report.PlayersAtEnd = health.Rollbacks, len(match.Players()); match.Client != nil {
 			report.Corrections, report.Filtered = &health.Corrections, match.Client.Filtered()
 		}

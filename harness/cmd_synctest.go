@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/snapshot"
 )
 
 // A syncOutcome is a report, and what was made of its failure.
@@ -73,7 +73,7 @@ func (s *syncTester) prepare(ctx context.Context, self program) (*syncRun, error
 		return syncTestOfBots(game, scenario, options)
 	}
 	source := logSource{Path: s.log}
-	if _, err := source.read(); errors.Is(err, replay.ErrForeign) {
+	if _, err := source.read(); errors.Is(err, snapshot.ErrForeign) {
 		if source.Data, err = logFromCSV(ctx, s.games, s.log); err != nil {
 			return nil, err
 		}

@@ -11,13 +11,6 @@ import (
 // traceBudget is how much of a state the tools compare in a step, so as to name a system.
 const traceBudget = 4 << 20
 
-type (
-	// A Place says where two runs differ.
-	Place = desync.Place
-	// A Hash is that of a state. As text it is 16 hexadecimal digits.
-	Hash = desync.Hash
-)
-
 // diagnose returns the fullest report that a peer has of the first desync, or nil if
 // there was none.
 func (m *match) diagnose(ctx context.Context) (first *desync.Report) {
@@ -58,18 +51,18 @@ func (m *match) compareStart(p *simPeer, world *sim.World) error {
 	if m.opening == nil {
 		m.opening = &desync.Report{Manifest: m.manifest}
 	}
-	if known := m.opening.Accounts; len(known) == 0 || len(known) == 1 && known[0].Hash != Hash(world.Hash(0)) {
+	if known := m.opening.Accounts; len(known) == 0 || len(known) == 1 && known[0].Hash != desync.Hash(world.Hash(0)) {
 		m.opening.Accounts = append(m.opening.Accounts, desync.AccountOf(fmt.Sprint("peer ", p.seat), world, 0, 0, 0))
 	}
 	return nil
 }
 
 // loggedState returns a state of the match as its log has it, or nil if it has not.
-func (m *match) loggedState(ctx context.Context, frame int) (state []byte, hash Hash) {
+func (m *match) loggedState(ctx context.Context, frame int) (state []byte, hash desync.Hash) {
 	_ = catch(func() error { // what is wrong with the log is reported when it is verified
 		log, world, err := openBytes(ctx, m.game, m.chief().log.Bytes())
 		if err == nil && log.Seek(world, frame) == nil && world.Save(0) == nil {
-			state, hash = world.Encode(0), Hash(world.Hash(0))
+			state, hash = world.Encode(0), desync.Hash(world.Hash(0))
 		}
 		return err
 	})
@@ -84,7 +77,7 @@ func (m *match) timelines(log []byte) *desync.Report {
 			continue
 		}
 		frame, hash := p.session.Final()
-		a := desync.Account{Name: fmt.Sprint("peer ", p.seat), Build: desync.ThisBuild(), Frame: frame, Hash: Hash(hash), Timeline: p.witness.Timeline()}
+		a := desync.Account{Name: fmt.Sprint("peer ", p.seat), Build: desync.ThisBuild(), Frame: frame, Hash: desync.Hash(hash), Timeline: p.witness.Timeline()}
 		if !p.spectator {
 			a.Seats = []int{p.seat}
 		}

@@ -19,7 +19,7 @@ import (
 func drifting(extra func(*sim.Frame, *physics.Space)) []*sim.Game {
 	rules := sim.NewRules("drift", 1)
 	sim.Input[stick](rules)
-	space := physics.New(rules, physics.Options{})
+	space := physics.Declare(rules, physics.Options{})
 	start := func(f *sim.Frame) {
 		rising, sliding, lift := physics.Dynamic(fixed.V(0, -30)), physics.Dynamic(fixed.V(9, -50)), physics.Kinematic(fixed.V(0, 9))
 		rising.Velocity, sliding.Velocity, lift.Velocity = fixed.V(0, 2), fixed.V(3, -4), fixed.V(9, 0)

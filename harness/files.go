@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/snapshot"
 )
 
 var errNotRegular = errors.New("it is not a regular file")
@@ -47,7 +48,7 @@ func isLog(path string) bool {
 		_, err := replay.Open(file, min(size, beginning))
 		return err
 	})
-	return errors.Is(err, replay.ErrTruncated) || errors.Is(err, replay.ErrNewer)
+	return errors.Is(err, replay.ErrTruncated) || errors.Is(err, snapshot.ErrNewer)
 }
 
 func sameFile(a, b string) bool {

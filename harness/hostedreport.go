@@ -41,7 +41,7 @@ func (m *hostedMatch) judge(ctx context.Context, stopped error) (*Report, error)
 	}
 	r := newReport(m.game, stopped)
 	frame, hash := m.host.Final()
-	r.Frames, r.Hash, r.Log, r.Changes = frame, Hash(hash), m.log.Bytes(), append(r.Changes, m.changes...)
+	r.Frames, r.Hash, r.Log, r.Changes = frame, desync.Hash(hash), m.log.Bytes(), append(r.Changes, m.changes...)
 	r.Evidence = &desync.Report{Manifest: m.world.Manifest(), Log: r.Log}
 	r.Evidence.Accounts = []desync.Account{{Name: "the host", Build: desync.ThisBuild(), Frame: frame, Hash: r.Hash}}
 	for _, s := range m.clients() {
@@ -80,7 +80,7 @@ func (m *hostedMatch) describe(s *station) PeerReport {
 	frame, hash := s.client.Final()
 	stats := s.client.Stats()
 	seconds := float64(max(stats.Ticks, 1)) / float64(m.tickRate)
-	r.Frame, r.Hash = frame, Hash(hash)
+	r.Frame, r.Hash = frame, desync.Hash(hash)
 	r.Rollbacks, r.MaxRollback, r.MeanRollback = stats.Replays, stats.MaxReplay, float64(stats.Resimulated)/float64(max(stats.Replays, 1))
 	r.Ticks, r.StalledTicks, r.SkippedTicks = stats.Ticks, stats.StalledTicks, stats.SkippedTicks
 	r.BytesPerSecond, r.PacketsPerSecond = float64(stats.BytesSent)/seconds, float64(stats.PacketsSent)/seconds
@@ -121,7 +121,7 @@ func (m *hostedMatch) verify(ctx context.Context, r *Report) {
 			r.fail(garbled, "%d packets between the host and peer %d were taken for malformed", malformed, v.peer)
 		}
 		if v.strayedAt > 0 && (r.Desync == nil || v.strayedAt < r.Desync.Frame) {
-			r.Desync = &Place{Frame: v.strayedAt, Explanation: fmt.Sprintf(
+			r.Desync = &desync.Place{Frame: v.strayedAt, Explanation: fmt.Sprintf(
 				"From this frame or soon after, the host's inputs did not lead peer %d to the host's state. To find out why, run synctest.", v.peer)}
 		}
 	}

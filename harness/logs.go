@@ -88,7 +88,7 @@ func openBytes(ctx context.Context, game *sim.Game, data []byte) (*replay.Log, *
 }
 
 // verifyBytes verifies a log that is in memory.
-func verifyBytes(ctx context.Context, game *sim.Game, data []byte) (*replay.Log, Hash, error) {
+func verifyBytes(ctx context.Context, game *sim.Game, data []byte) (*replay.Log, desync.Hash, error) {
 	log, world, err := openBytes(ctx, game, data)
 	if err != nil {
 		return nil, 0, err
@@ -98,9 +98,9 @@ func verifyBytes(ctx context.Context, game *sim.Game, data []byte) (*replay.Log,
 }
 
 // verifyLog plays a log on a fresh world, checking hashes and invariants.
-func verifyLog(log *replay.Log, watched *watchedWorld) (Hash, error) {
+func verifyLog(log *replay.Log, watched *watchedWorld) (desync.Hash, error) {
 	hash, err := log.Verify(watched)
-	return Hash(hash), cmp.Or(err, watched.broken)
+	return desync.Hash(hash), cmp.Or(err, watched.broken)
 }
 
 // worldFor returns a world for a log's match.

@@ -60,7 +60,7 @@ func (w *watchedWorld) evidence(log *replay.Log, recorded uint64) *desync.Report
 	if before.slot != 0 && before.frame < now.frame {
 		r.Before, r.BeforeFrame = w.Encode(before.slot), before.frame
 	}
-	logged := desync.Account{Name: "the log", Frame: now.frame, Hash: Hash(recorded)}
+	logged := desync.Account{Name: "the log", Frame: now.frame, Hash: desync.Hash(recorded)}
 	logged.State, _ = log.State(now.frame) // it has few
 	own := desync.AccountOf("here", w.World, r.BeforeFrame, now.frame, now.slot)
 	r.Accounts = []desync.Account{own, logged}

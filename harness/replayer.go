@@ -8,6 +8,8 @@ import (
 	"runtime"
 
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/internal/trace"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
@@ -15,18 +17,18 @@ import (
 )
 
 type replayResult struct {
-	File       string `json:"file"`
-	Platform   string `json:"platform"`
-	OK         bool   `json:"ok"`
-	Frames     int    `json:"frames"` // that were played
-	Hash       Hash   `json:"hash"`
-	Finished   bool   `json:"finished"`
-	Recoveries []int  `json:"recoveries"` // the frames at which the peers recovered from a desync
-	Error      string `json:"error,omitempty"`
+	File       string      `json:"file"`
+	Platform   string      `json:"platform"`
+	OK         bool        `json:"ok"`
+	Frames     int         `json:"frames"` // that were played
+	Hash       desync.Hash `json:"hash"`
+	Finished   bool        `json:"finished"`
+	Recoveries []int       `json:"recoveries"` // the frames at which the peers recovered from a desync
+	Error      string      `json:"error,omitempty"`
 
-	Desync  *Place     `json:"desync"`
-	Nearest *stateDiff `json:"nearest,omitempty"` // if the log shows no field at that frame
-	Panic   *Crash     `json:"panic"`
+	Desync  *desync.Place `json:"desync"`
+	Nearest *stateDiff    `json:"nearest,omitempty"` // if the log shows no field at that frame
+	Panic   *Crash        `json:"panic"`
 
 	Updated bool    `json:"updated,omitempty"`
 	Changes *update `json:"changes,omitempty"`
@@ -127,7 +129,7 @@ func (r replayer) verify(game *sim.Game, log *replay.Log, result *replayResult) 
 	}
 	watched := watch(world)
 	watched.look = r.look
-	world.Trace(sim.TraceOptions{Budget: r.look.Budget})
+	backstage.Of(world).Trace(trace.Options{Budget: r.look.Budget})
 	defer func() { result.Frames = watched.steps }()
 	result.Hash, err = verifyLog(log, watched)
 

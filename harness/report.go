@@ -18,14 +18,14 @@ type Report struct {
 	OK     bool         `json:"ok"`
 	Game   string       `json:"game"`
 	Frames int          `json:"frames"`
-	Hash   Hash         `json:"hash"`             // of the lowest finisher, or of the host
+	Hash   desync.Hash  `json:"hash"`             // of the lowest finisher, or of the host
 	Forked bool         `json:"forked"`           // the last two members each played on alone
 	Result string       `json:"result,omitempty"` // if the game's rules ended the match
 	Peers  []PeerReport `json:"peers"`
 
-	Corrupted *Place `json:"corrupted"` // what the first corrupt fault changed, from and to
-	Desync    *Place `json:"desync"`    // the first, with the values on two peers that differ
-	Panic     *Crash `json:"panic"`
+	Corrupted *desync.Place `json:"corrupted"` // what the first corrupt fault changed, from and to
+	Desync    *desync.Place `json:"desync"`    // the first, with the values on two peers that differ
+	Panic     *Crash        `json:"panic"`
 
 	Changes    []Change   `json:"roster_changes"` // by frame
 	Recoveries []Recovery `json:"recoveries"`     // by frame
@@ -44,12 +44,12 @@ type Report struct {
 
 // A PeerReport is how the last incarnation of one peer fared.
 type PeerReport struct {
-	Peer      int    `json:"peer"`
-	Spectator bool   `json:"spectator"`
-	State     string `json:"state"`
-	Error     string `json:"error,omitempty"`
-	Frame     int    `json:"frame"` // its last final one
-	Hash      Hash   `json:"hash"`
+	Peer      int         `json:"peer"`
+	Spectator bool        `json:"spectator"`
+	State     string      `json:"state"`
+	Error     string      `json:"error,omitempty"`
+	Frame     int         `json:"frame"` // its last final one
+	Hash      desync.Hash `json:"hash"`
 
 	Rollbacks        int     `json:"rollbacks"`
 	MaxRollback      int     `json:"max_rollback"`
@@ -171,7 +171,7 @@ func (m *match) describe(r *Report) error {
 	}
 	chief := m.chief()
 	frame, hash := chief.session.Final()
-	r.Frames, r.Hash, r.Log = frame, Hash(hash), chief.log.Bytes()
+	r.Frames, r.Hash, r.Log = frame, desync.Hash(hash), chief.log.Bytes()
 	return nil
 }
 
@@ -192,13 +192,13 @@ func (r *Report) addRecovery(frame, peer int) {
 }
 
 // flips returns what the corrupt faults changed, by frame.
-func (m *match) flips() (flips []Place) {
+func (m *match) flips() (flips []desync.Place) {
 	for _, p := range m.peers {
 		if p.sabotage != nil {
 			flips = append(flips, p.sabotage.Flipped...)
 		}
 	}
-	slices.SortStableFunc(flips, func(a, b Place) int { return cmp.Compare(a.Frame, b.Frame) })
+	slices.SortStableFunc(flips, func(a, b desync.Place) int { return cmp.Compare(a.Frame, b.Frame) })
 	return flips
 }
 
@@ -221,7 +221,7 @@ func (m *match) describePeer(p *simPeer) PeerReport {
 	frame, hash := p.session.Final()
 	stats := p.session.Stats()
 	seconds := float64(max(stats.Ticks, 1)) / float64(m.tickRate)
-	r.Frame, r.Hash = frame, Hash(hash)
+	r.Frame, r.Hash = frame, desync.Hash(hash)
 	r.Rollbacks, r.MaxRollback = stats.Rollbacks, stats.MaxRollback
 	r.MeanRollback = float64(stats.Resimulated) / float64(max(stats.Rollbacks, 1))
 	r.Ticks, r.StalledTicks, r.SkippedTicks = stats.Ticks, stats.StalledTicks, stats.SkippedTicks

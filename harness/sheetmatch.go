@@ -11,7 +11,8 @@ import (
 
 	"github.com/retick/retick/input"
 	"github.com/retick/retick/input/replay"
-	"github.com/retick/retick/input/sheet"
+	"github.com/retick/retick/internal/sheet"
+	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
 )
 
@@ -52,7 +53,7 @@ type sheetMatch struct {
 	warnings   []string
 
 	played int
-	hash   Hash
+	hash   desync.Hash
 }
 
 // openSheet reads a CSV file. choose may change what it says of its match, and
@@ -133,7 +134,7 @@ func (m *sheetMatch) record(ctx context.Context, options replay.Options, progres
 		if err := cmp.Or(m.world.Save(0), watched.broken); err != nil {
 			return err
 		}
-		m.hash = Hash(m.world.Hash(0))
+		m.hash = desync.Hash(m.world.Hash(0))
 		writer.Begin(0, uint64(m.hash), 0)
 		for frame, seats := range m.steps {
 			if ctx.Err() != nil {
@@ -143,7 +144,7 @@ func (m *sheetMatch) record(ctx context.Context, options replay.Options, progres
 			if err := m.world.Save(0); err != nil {
 				return err
 			}
-			m.played, m.hash = frame+1, Hash(m.world.Hash(0))
+			m.played, m.hash = frame+1, desync.Hash(m.world.Hash(0))
 			writer.Record(seats, uint64(m.hash), 0)
 			if err := cmp.Or(watched.broken, writer.Err()); err != nil {
 				return err

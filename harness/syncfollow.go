@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/internal/trace"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
@@ -18,7 +20,7 @@ func (t *syncRun) checkSerializer(frame int, seats []input.Seat) error {
 			continue
 		}
 		heading := snapshot.Heading{Name: fmt.Sprint("input of seat ", seat), Type: format.Neutral().Type}
-		for d := range heading.Diff(0, snapshot.ID{}, given, carried) {
+		for d := range backstage.Of(heading).Diff(0, snapshot.ID{}, given, carried) {
 			place := desync.PlaceOf(frame, d)
 			place.Sides, place.Explanation = []string{"given", "decoded"}, "The input's Serializer does not carry it. If that is meant, have Validate round it in the same way."
 			t.report.Desync = &place
@@ -37,7 +39,7 @@ func (t *syncRun) follow(world *sim.World, frame int, kind Kind) error {
 func (t *syncRun) followTwin(frame int) error { return t.follow(t.twin, frame, KindUnrepeatable) }
 
 func (t *syncRun) followUncached(frame int) error {
-	t.uncached.DropCaches()
+	backstage.Of(t.uncached).DropCaches()
 	return t.follow(t.uncached, frame, KindCache)
 }
 
@@ -52,7 +54,7 @@ func (t *syncRun) followFresh(frame int) (err error) {
 
 // restored returns a new world that holds a state of the straight run, live and in restoredSlot.
 func (t *syncRun) restored(frame int) (*sim.World, error) {
-	world, err := t.newWorld(sim.TraceOptions{Budget: t.Budget})
+	world, err := t.newWorld(trace.Options{Budget: t.Budget})
 	if err == nil {
 		err = world.Decode(restoredSlot, t.straight.Encode(t.slot(frame)))
 	}
@@ -102,7 +104,7 @@ func (t *syncRun) isRepeatable(frame int) bool {
 	var first uint64
 	for i := 0; i < repeats && err == nil; i++ {
 		world.Load(restoredSlot)
-		world.DropCaches()
+		backstage.Of(world).DropCaches()
 		world.Advance(t.history[t.slot(frame)])
 		if err = world.Save(1); i == 0 {
 			first = world.Hash(1)
@@ -123,7 +125,7 @@ func (t *syncRun) repeatLast() error {
 	world, err := t.restored(frame)
 	for i := 0; i < repeats && err == nil; i++ {
 		world.Load(restoredSlot)
-		world.DropCaches()
+		backstage.Of(world).DropCaches()
 		err = t.follow(world, frame, KindRestore)
 	}
 	return err

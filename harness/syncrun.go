@@ -8,6 +8,8 @@ import (
 
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/internal/trace"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
@@ -54,7 +56,7 @@ type syncRun struct {
 }
 
 // newWorld returns a world at the first state.
-func (t *syncRun) newWorld(options sim.TraceOptions) (*sim.World, error) {
+func (t *syncRun) newWorld(options trace.Options) (*sim.World, error) {
 	world, err := sim.NewWorld(t.game, t.config)
 	if err != nil {
 		return nil, err
@@ -65,17 +67,17 @@ func (t *syncRun) newWorld(options sim.TraceOptions) (*sim.World, error) {
 		}
 		world.Load(0)
 	}
-	world.Trace(options)
+	backstage.Of(world).Trace(options)
 	return world, nil
 }
 
 func (t *syncRun) prepare() (err error) {
 	t.Window, t.report, t.progress = max(t.Window, 1), &SyncReport{Game: t.game.Name(), Skipped: []string{}}, func(int) {}
-	if t.straight, err = t.newWorld(sim.TraceOptions{Budget: math.MaxInt, Assets: true}); err != nil {
+	if t.straight, err = t.newWorld(trace.Options{Budget: math.MaxInt, Assets: true}); err != nil {
 		return err
 	}
 	for _, world := range []**sim.World{&t.twin, &t.uncached, &t.rolling} {
-		if *world, err = t.newWorld(sim.TraceOptions{Budget: t.Budget}); err != nil {
+		if *world, err = t.newWorld(trace.Options{Budget: t.Budget}); err != nil {
 			return err
 		}
 	}
@@ -124,7 +126,7 @@ func (t *syncRun) begin() error {
 		return err
 	}
 	t.first.manifest, t.first.hash = t.straight.Manifest(), t.straight.Hash(slot)
-	t.report.Hash = Hash(t.first.hash)
+	t.report.Hash = desync.Hash(t.first.hash)
 	t.tape.begin(t)
 	if err := t.straight.Check(); err != nil {
 		return finding{KindInvariant, err}
@@ -135,7 +137,7 @@ func (t *syncRun) begin() error {
 		}
 	}
 	for range repeats / 2 { // Start runs once in a world, so chance has had little time to show
-		world, err := t.newWorld(sim.TraceOptions{})
+		world, err := t.newWorld(trace.Options{})
 		if err == nil {
 			err = t.compare(world, t.first.frame, KindUnrepeatable)
 		}
@@ -175,6 +177,6 @@ func (t *syncRun) step(frame int, given []input.Seat) error {
 			return err
 		}
 	}
-	t.report.Frames, t.report.Hash = frame+1-t.first.frame, Hash(t.straight.Hash(next))
+	t.report.Frames, t.report.Hash = frame+1-t.first.frame, desync.Hash(t.straight.Hash(next))
 	return nil
 }

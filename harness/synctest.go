@@ -14,16 +14,16 @@ import (
 
 // A SyncReport is the outcome of a sync test.
 type SyncReport struct {
-	OK     bool   `json:"ok"`
-	Game   string `json:"game"`
-	Frames int    `json:"frames"` // that were found in sync
-	Hash   Hash   `json:"hash"`   // of the last of them
+	OK     bool        `json:"ok"`
+	Game   string      `json:"game"`
+	Frames int         `json:"frames"` // that were found in sync
+	Hash   desync.Hash `json:"hash"`   // of the last of them
 
-	Kind    Kind     `json:"kind,omitempty"`
-	Failure string   `json:"failure,omitempty"`
-	Desync  *Place   `json:"desync"` // with the value in the straight run first
-	Panic   *Crash   `json:"panic"`
-	Skipped []string `json:"skipped"` // the checks that could not be made, each with why
+	Kind    Kind          `json:"kind,omitempty"`
+	Failure string        `json:"failure,omitempty"`
+	Desync  *desync.Place `json:"desync"` // with the value in the straight run first
+	Panic   *Crash        `json:"panic"`
+	Skipped []string      `json:"skipped"` // the checks that could not be made, each with why
 
 	// Log is that of the straight run, up to the step that failed.
 	Log []byte `json:"-"`

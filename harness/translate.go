@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
@@ -79,7 +80,7 @@ func (t *translator) loss(recorded []input.Seat) string {
 	for i := range recorded {
 		back := t.from.Input.Clone()
 		_ = back.CopyFrom(snapshot.Value{Type: t.to.Input.Type, Data: t.seats[i].Input}) // what does not fit shows below
-		for d := range heading.Diff(0, snapshot.ID{}, recorded[i].Input, back.Data) {
+		for d := range backstage.Of(heading).Diff(0, snapshot.ID{}, recorded[i].Input, back.Data) {
 			return fmt.Sprintf("the input %s = %s", d.Field, d.A)
 		}
 		for kind, payload := range recorded[i].EachCommand() {

@@ -8,16 +8,18 @@ import (
 	"strings"
 
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
 
 // An update is how a match went under its old rules, and goes under today's.
 type update struct {
-	Frame   *int      `json:"frame"` // the first whose hash has changed, or null if none has
-	Hash    [2]Hash   `json:"hash"`  // of the last state
-	Result  [2]string `json:"result"`
-	EndedAt *int      `json:"ended_at"` // if the rules now end the match before the log does
+	Frame   *int           `json:"frame"` // the first whose hash has changed, or null if none has
+	Hash    [2]desync.Hash `json:"hash"`  // of the last state
+	Result  [2]string      `json:"result"`
+	EndedAt *int           `json:"ended_at"` // if the rules now end the match before the log does
 
 	// LastState compares the fields that both versions have, if the old log stored that state.
 	LastState *stateDiff `json:"last_state"`
@@ -34,7 +36,7 @@ func rerecord(game *sim.Game, log *replay.Log, discard bool) ([]byte, *update, e
 	var data bytes.Buffer
 	writer, u := replay.NewWriter(&data, world, log.Options()), new(update)
 	note := func(frame int, old uint64) {
-		if u.Hash = [2]Hash{Hash(old), Hash(world.Hash(0))}; u.Frame == nil && old != 0 && u.Hash[0] != u.Hash[1] {
+		if u.Hash = [2]desync.Hash{desync.Hash(old), desync.Hash(world.Hash(0))}; u.Frame == nil && old != 0 && u.Hash[0] != u.Hash[1] {
 			u.Frame = &frame
 		}
 		if u.EndedAt == nil && world.Ended() && frame < log.Last {
@@ -108,11 +110,11 @@ func diffLastStates(log *replay.Log, world *sim.World) *stateDiff {
 	}
 	// Through each other's schemas, both lose what only one has.
 	for _, schema := range []snapshot.Schema{old.Schema(), now.Schema()} {
-		if now, _, err = now.Reshape(schema, nil); err != nil {
+		if now, _, err = backstage.Of(now).Reshape(schema, nil); err != nil {
 			return nil
 		}
 	}
-	if old, _, err = old.Reshape(now.Schema(), nil); err != nil {
+	if old, _, err = backstage.Of(old).Reshape(now.Schema(), nil); err != nil {
 		return nil
 	}
 	return diffStates(log.Last, old, now)

@@ -21,16 +21,14 @@ func ExampleOptions() {
 		},
 	})
 
-	seat := &pads.Format().NewSeats(1)[0]
-	pads.Set(seat, Pad{Move: 1, Jump: true})
-	queue := input.NewQueue(pads.Format(), 0)
-	queue.Push(seat, 1000)
-	for frame := range 4 {
-		used := queue.Use(frame)
-		fmt.Println(frame, pads.Get(&used))
+	seats := pads.Format().NewSeats(2)
+	last, guess := &seats[0], &seats[1]
+	pads.Set(last, Pad{Move: 1, Jump: true})
+	for age := 1; age <= 3; age++ {
+		pads.Format().Predict(guess.Input, last.Input, age)
+		fmt.Println(age, pads.Get(guess))
 	}
 	// Output:
-	// 0 {1 true}
 	// 1 {1 false}
 	// 2 {1 false}
 	// 3 {0 false}

@@ -5,9 +5,7 @@
 // [Options] and [Seat].
 //
 // Below the game, inputs travel as bytes. A [Seat] holds one player's share of
-// one step. A [Queue] holds a player's inputs over time, predicts those that
-// have not arrived, and encodes them compactly enough that every datagram can
-// repeat all that the peer has not acknowledged.
+// one step, and a [Format] says what its bytes mean.
 package input
 
 import (
@@ -147,6 +145,9 @@ func (f *Format) Neutral() snapshot.Value { return f.neutral }
 
 // WireSize returns the size in bytes of an input as it is sent.
 func (f *Format) WireSize() int { return f.wireSize }
+
+// Serialized reports whether inputs are sent in another form than the packed one.
+func (f *Format) Serialized() bool { return f.toWire != nil }
 
 // Encode writes a packed input as it is sent, in WireSize bytes.
 func (f *Format) Encode(wire, packed []byte) {

@@ -23,6 +23,9 @@ const (
 	MaxBacklog = 4 << 20
 )
 
+// ErrLost is wrapped by the Err of a Closed event when a link has failed.
+var ErrLost = errors.New("the connection was lost")
+
 // Errors of the send methods. A link may wrap them; test with errors.Is.
 var (
 	ErrEmpty    = errors.New("nothing to send")

@@ -5,13 +5,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/retick/retick/internal/fifo"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/netpeer/message"
 	"github.com/retick/retick/session"
 )
-
-// maxEvents is how many are kept that have not been read. Older ones are dropped.
-const maxEvents = 1024
 
 // wiring looks after the links of a match or a host, and keeps the events that are for its user.
 type wiring struct {
@@ -19,7 +17,7 @@ type wiring struct {
 	weather weather
 	links   []wire
 	closing sync.WaitGroup
-	events  []session.Event
+	events  fifo.Queue[session.Event]
 }
 
 // A wire is a room's link under the weather, and the same as the hub shares it with the session.
@@ -58,18 +56,9 @@ func (w *wiring) hear(event session.Event) {
 	if event.Kind == session.LinkEnded {
 		w.discard(event.Link)
 	} else {
-		w.events = append(w.events[max(len(w.events)-maxEvents+1, 0):], event)
+		w.events.Push(event)
 	}
 }
 
 // Events yields each event of the match once, oldest first, except for LinkEnded.
-func (w *wiring) Events() iter.Seq[session.Event] {
-	return func(yield func(session.Event) bool) {
-		for len(w.events) > 0 {
-			event := w.events[0]
-			if w.events = w.events[1:]; !yield(event) {
-				return
-			}
-		}
-	}
-}
+func (w *wiring) Events() iter.Seq[session.Event] { return w.events.Drain() }

@@ -1,17 +1,20 @@
 package screen
 
-import "github.com/retick/retick/sim"
+import (
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/sim"
+)
 
 // Final follows something in a world's state, such as the score, and returns a function that
 // tells what it was in the latest state that no rollback can take back. That lags by about a
 // round trip. read is called after every step, so keep it short. Call Final before the first tick.
 func Final[T any](world *sim.World, read func(sim.View) T) func() T {
 	h := &history[T]{world: world, read: read, final: read(world)}
-	world.Observe(h)
+	backstage.Of(world).Observe(h)
 	return func() T { return h.final }
 }
 
-// A history is the sim.Observer behind Final.
+// A history is the observer of a world behind Final.
 type history[T any] struct {
 	world *sim.World
 	read  func(sim.View) T

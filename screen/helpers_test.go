@@ -23,7 +23,7 @@ type rig struct {
 func open(t testing.TB, game *sim.Game) *rig {
 	world, err := sim.NewWorld(game, sim.Config{Players: 1})
 	require.NoError(t, err)
-	return &rig{world, screen.Open(game, world), world.Input().NewSeats(1), screen.Shot{Width: 200, Height: 100, Blend: 1}}
+	return &rig{world, screen.Open(world), world.Input().NewSeats(1), screen.Shot{Width: 200, Height: 100, Blend: 1}}
 }
 
 // idle returns a game in which nothing happens, and the handle of its input.

@@ -77,10 +77,10 @@ type Screen struct {
 	skipped bool
 }
 
-// Open returns a screen for a world of a game. Call it before the world's first tick.
-func Open(game *sim.Game, world *sim.World) *Screen {
+// Open returns a screen for a world. Call it before the world's first tick.
+func Open(world *sim.World) *Screen {
 	s := &Screen{canvas: Canvas{world: world}}
-	if open, _ := sim.ExtensionOf[opener](game.Rules); open != nil {
+	if open, _ := sim.ExtensionOf[opener](world.Game().Rules); open != nil {
 		s.look = open(world)
 	}
 	if s.look.Draw == nil {

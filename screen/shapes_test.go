@@ -16,7 +16,7 @@ import (
 // puck returns a game of a floor, and a puck that drifts right, and up while the button is held.
 func puck(t *testing.T) (*rig, sim.InputHandle[button]) {
 	game, inputs := idle[button]()
-	space := physics.New(game.Rules, physics.Options{})
+	space := physics.Declare(game.Rules, physics.Options{})
 	game.Start = func(f *sim.Frame) {
 		physics.Must(space.Spawn(f, physics.Static(fixed.V(0, -3)), physics.Box(fixed.Int(20), fixed.One())))
 		physics.Must(space.Spawn(f, physics.Dynamic(fixed.Vec{}), physics.Circle(fixed.Half())))
@@ -24,7 +24,7 @@ func puck(t *testing.T) (*rig, sim.InputHandle[button]) {
 	game.Systems = []sim.System{func(f *sim.Frame) {
 		for e, body := range space.Bodies(f) {
 			if body.Kind() == physics.DynamicKind {
-				space.Edit(f, e).Velocity = fixed.V(6, map[bool]int{true: 6}[inputs.Of(f, 0).Held])
+				space.Mut(f, e).Velocity = fixed.V(6, map[bool]int{true: 6}[inputs.Of(f, 0).Held])
 			}
 		}
 	}, space.Step}

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"math"
 
-	"github.com/retick/retick/input"
 	"github.com/retick/retick/internal/bitstream"
 	"github.com/retick/retick/netpeer"
+	"github.com/retick/retick/session/internal/queue"
 )
 
 // Between members, one datagram a tick carries inputs, acknowledgement, timing and
@@ -217,7 +217,7 @@ func (s *Session) readInputs(p *peer, h *header, inputs []byte, held int) verdic
 		switch {
 		case err == nil:
 			end, inputs = min(end, reach), rest
-		case errors.Is(err, input.ErrAhead), errors.Is(err, input.ErrChanged):
+		case errors.Is(err, queue.ErrAhead), errors.Is(err, queue.ErrChanged):
 			return s.convict(p, err)
 		default:
 			return malformed

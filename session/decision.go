@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/retick/retick/input"
+	"github.com/retick/retick/session/internal/queue"
 )
 
 // readDecision takes the next decision from whoever brings it first. Everyone
@@ -145,7 +145,7 @@ func (s *Session) takeSeat() {
 	s.playing, s.since, s.until = true, self.since, self.since
 	s.queues = nil
 	for seat := range s.allSeats.all() {
-		s.queues = append(s.queues, input.NewQueue(s.game.Input(), self.since))
+		s.queues = append(s.queues, queue.New(s.game.Input(), self.since))
 		if !s.local.has(seat) {
 			s.queues[seat].Close()
 		}

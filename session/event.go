@@ -7,9 +7,6 @@ import (
 	"github.com/retick/retick/netpeer"
 )
 
-// maxEvents is how many unread events a session keeps. Older ones are lost.
-const maxEvents = 1024
-
 // EventKind says what an Event is.
 type EventKind uint8
 
@@ -62,21 +59,6 @@ func (e Event) String() string {
 }
 
 // Events yields each event once, oldest first.
-func (s *Session) Events() iter.Seq[Event] {
-	return func(yield func(Event) bool) {
-		for len(s.events) > 0 {
-			event := s.events[0]
-			s.events = s.events[1:]
-			if !yield(event) {
-				return
-			}
-		}
-	}
-}
+func (s *Session) Events() iter.Seq[Event] { return s.events.Drain() }
 
-func (s *Session) announce(event Event) {
-	if len(s.events) == maxEvents {
-		s.events = s.events[1:]
-	}
-	s.events = append(s.events, event)
-}
+func (s *Session) announce(event Event) { s.events.Push(event) }

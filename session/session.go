@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/fifo"
 	"github.com/retick/retick/netpeer"
+	"github.com/retick/retick/session/internal/queue"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -40,7 +42,7 @@ type Session struct {
 	stuck     int // ticks since a frame last became final
 	err       error
 	done      bool
-	events    []Event
+	events    fifo.Queue[Event]
 	stats     Stats
 
 	allSeats  seatSet
@@ -61,7 +63,7 @@ type Session struct {
 	playing    bool
 	since      int // its first frame
 	catchingUp bool
-	queues     []*input.Queue
+	queues     []*queue.Queue
 	peers      []*peer // by lowest seat
 	voter      voter
 	comparison *comparison // set once hashes are known to differ

@@ -10,6 +10,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/retick/retick/netpeer"
+	"github.com/retick/retick/session/internal/queue"
 )
 
 // New returns a session that starts a match, from the game's live state. From now
@@ -164,7 +165,7 @@ func (s *Session) seatPlayers(as role) (links []seating, err error) {
 }
 
 func (s *Session) checkRoom() error {
-	if s.room < s.game.Input().MinRoom() {
+	if s.room < queue.MinRoom(s.game.Input()) {
 		return fmt.Errorf("the inputs of %d local seats do not fit in a datagram: use a smaller input", s.local.count())
 	}
 	return nil

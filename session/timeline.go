@@ -6,13 +6,14 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/session/internal/queue"
 	"github.com/retick/retick/snapshot"
 )
 
 // Every frame that a session still needs must lie within the span of its rings.
 // Its own live state is at most 2*maxLead past its final one.
 const (
-	ringFrames = input.QueueFrames
+	ringFrames = queue.Frames
 
 	// maxLead is how far a member's inputs can be ahead of its confirmed state.
 	maxLead = MaxWindow + MaxDelay + 1

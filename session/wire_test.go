@@ -11,11 +11,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/retick/retick/input"
 	"github.com/retick/retick/internal/bitstream"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/netpeer/simnet"
 	"github.com/retick/retick/session"
+	"github.com/retick/retick/session/internal/queue"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -209,7 +209,7 @@ func playAgainst(t *testing.T, turns int, mutate func(heard netpeer.Event) netpe
 			break
 		}
 	}
-	require.LessOrEqual(t, len(tb.machines[0].game.slots), input.QueueFrames/2)
+	require.LessOrEqual(t, len(tb.machines[0].game.slots), queue.Frames/2)
 }
 
 func TestMutatedPacketsNeverPanic(t *testing.T) {

@@ -40,7 +40,7 @@ func (c *cache[T]) drop() { *c = cache[T]{build: c.build} }
 
 // DropCaches has every cache built from nothing, when it is next needed. That must change
 // no result, and is for tests of just that.
-func (w *World) DropCaches() {
+func (w worldBackstage) DropCaches() {
 	for _, l := range w.locals {
 		if c, ok := l.(interface{ drop() }); ok {
 			c.drop()

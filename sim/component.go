@@ -4,13 +4,14 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/retick/retick/internal/store"
 	"github.com/retick/retick/snapshot"
 )
 
 // A ComponentHandle reads and writes the T of each entity that has one.
 type ComponentHandle[T any] struct {
 	membership
-	key          snapshot.Key[T]
+	key          store.Key[T]
 	reads, edits *Query1[T]
 }
 
@@ -79,7 +80,7 @@ func (h *ComponentHandle[T]) Write() Access[T] { return Access[T]{h.key, true} }
 // A TagHandle marks entities. A tag is a component without data.
 type TagHandle struct {
 	membership
-	key    snapshot.Key[struct{}]
+	key    store.Key[struct{}]
 	tagged *Query1[struct{}]
 }
 
@@ -106,7 +107,7 @@ func (h *TagHandle) All(v View) iter.Seq[Entity] {
 }
 
 // membership is what components and tags have in common.
-type membership struct{ place *snapshot.Place }
+type membership struct{ place *store.Place }
 
 // Has reports whether e is alive and has the component or tag.
 func (m membership) Has(v View, e Entity) bool {
@@ -134,7 +135,7 @@ func (m membership) Required() Filter { return Filter{m.place, true} }
 func (m membership) Excluded() Filter { return Filter{m.place, false} }
 
 // admit prepares for e to be given the component, and returns the store.
-func (m membership) admit(f *Frame, e Entity) *snapshot.Store {
+func (m membership) admit(f *Frame, e Entity) *store.Store {
 	s := f.open()
 	if !s.Alive(e) {
 		panic(fmt.Sprintf("sim: %s is set on entity %v, which is not alive: check Alive first", m.place.Name(), e))

@@ -3,12 +3,13 @@ package sim
 import (
 	"math/bits"
 
-	"github.com/retick/retick/snapshot"
+	"github.com/retick/retick/internal/packed"
+	"github.com/retick/retick/internal/store"
 )
 
 const (
-	pageRows  = snapshot.PageRows
-	blockRows = snapshot.BlockRows
+	pageRows  = packed.PageRows
+	blockRows = packed.BlockRows
 	everyRow  = ^uint64(0)
 )
 
@@ -16,7 +17,7 @@ const (
 type cursor struct {
 	*state
 	query  *query
-	driver *snapshot.Rows // the required column with the fewest rows
+	driver *store.Rows // the required column with the fewest rows
 
 	first int // the index at which the current block or run begins
 	next  int // and the one after its end

@@ -3,6 +3,7 @@ package sim
 import (
 	"math/bits"
 
+	"github.com/retick/retick/internal/packed"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -65,7 +66,7 @@ func (f *Frame) Despawn(e Entity) bool {
 
 func (s *state) lowestFree() int {
 	for i := s.freeFrom; ; {
-		switch taken := s.entities.Block(i) >> (i % snapshot.BlockRows); {
+		switch taken := s.entities.Block(i) >> (i % packed.BlockRows); {
 		case taken&1 != 0:
 			i += bits.TrailingZeros64(^taken)
 		case i >= s.freedFrom && s.entities.Paged(i) && s.entities.Read(i, 1)[0] != 0:

@@ -5,17 +5,18 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/retick/retick/internal/store"
 	"github.com/retick/retick/snapshot"
 )
 
 // A packedComponent is a component or a tag that is read without knowing its Go type.
 type packedComponent struct {
-	place *snapshot.Place
+	place *store.Place
 	typ   *snapshot.Type
 	pack  func(s *state, index int, dst []byte)
 }
 
-func declareComponent[T any](r *Rules, role snapshot.Role, name string) snapshot.Key[T] {
+func declareComponent[T any](r *Rules, role snapshot.Role, name string) store.Key[T] {
 	key := declare[T](r, role, name)
 	layout, err := snapshot.LayoutOf[T]()
 	r.check(err)
@@ -34,7 +35,7 @@ type fingerprinter struct {
 // Fingerprint returns a hash of which components and tags e has, and of all that they
 // hold but references to entities, which a rollback may number differently. It is 0 if e
 // is not alive. It is for observers, and may differ between builds.
-func (w *World) Fingerprint(e Entity) (sum uint64) {
+func (w worldBackstage) Fingerprint(e Entity) (sum uint64) {
 	if !w.Alive(e) {
 		return 0
 	}

@@ -15,7 +15,7 @@ const (
 // A System is one part of a step. Its result must depend on the frame alone.
 type System func(*Frame)
 
-// A Game is a set of rules with its systems. Only Rules is required.
+// A Game is a set of rules with its systems. Only Rules is required, and they must declare an Input.
 type Game struct {
 	Rules *Rules
 

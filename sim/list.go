@@ -6,8 +6,8 @@ import (
 	"unsafe"
 )
 
-// Room is an array that gives a List or a String its capacity.
-type Room[T any] interface {
+// Capacity is an array that gives a List or a String its capacity.
+type Capacity[T any] interface {
 	[1]T | [2]T | [3]T | [4]T | [5]T | [6]T | [7]T | [8]T | [9]T | [10]T |
 		[11]T | [12]T | [13]T | [14]T | [15]T | [16]T | [20]T | [24]T | [28]T | [30]T |
 		[32]T | [40]T | [48]T | [50]T | [60]T | [64]T | [80]T | [96]T | [100]T | [128]T |
@@ -16,7 +16,7 @@ type Room[T any] interface {
 
 // A List is a bounded list that is plain data, as in List[Entity, [8]Entity].
 // The zero value is empty. Unused room is kept zero, so equal lists hash alike.
-type List[T any, R Room[T]] struct {
+type List[T any, R Capacity[T]] struct {
 	length uint32 `retick:"list"`
 	room   R
 }
@@ -53,7 +53,7 @@ func (l *List[T, R]) Clear() { *l = List[T, R]{} }
 
 // A String is short text that is plain data, as in String[[16]byte]. The zero
 // value is empty, and == compares two strings.
-type String[R Room[byte]] struct {
+type String[R Capacity[byte]] struct {
 	length uint32 `retick:"text"`
 	room   R
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -65,7 +66,7 @@ func (w *World) Migrate(slot int, saved snapshot.Save) error {
 	if err != nil {
 		return err
 	}
-	converted, misfits, err := image.Reshape(ours.Schema, map[string][]byte{setupColumn: w.rules.setup.initial.Data})
+	converted, misfits, err := backstage.Of(image).Reshape(ours.Schema, map[string][]byte{setupColumn: w.rules.setup.initial.Data})
 	if err != nil {
 		return err
 	}

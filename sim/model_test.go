@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/retick/retick/internal/packed"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
@@ -205,7 +206,7 @@ func (t *trial) loopByRuns(f *sim.Frame) {
 			}
 		}
 		next = first + run.Len()
-		require.True(t, next%snapshot.PageRows == 0 || t.nextVisit(next, born) != next, "a run ends early, at %d", next)
+		require.True(t, next%packed.PageRows == 0 || t.nextVisit(next, born) != next, "a run ends early, at %d", next)
 		for i := range run.A {
 			meddle(f, first+i)
 			if run.A[i].N++; t.slots[first+i].hasA {

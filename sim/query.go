@@ -1,12 +1,12 @@
 package sim
 
-import "github.com/retick/retick/snapshot"
+import "github.com/retick/retick/internal/store"
 
 // An Access asks a query for a component: see ComponentHandle.Read and Write.
 // Only what is asked for with Write is saved and hashed again, so writing through
 // Read makes peers disagree.
 type Access[T any] struct {
-	key    snapshot.Key[T]
+	key    store.Key[T]
 	writes bool
 }
 
@@ -23,17 +23,17 @@ func (a Access[T]) block(c *cursor) *[blockRows]T { return (*[blockRows]T)(a.run
 // A Filter narrows a query: see the Required and Excluded methods of components
 // and tags.
 type Filter struct {
-	place    *snapshot.Place
+	place    *store.Place
 	required bool
 }
 
 // A query is what every QueryN has in common.
 type query struct {
-	required, excluded []*snapshot.Place
+	required, excluded []*store.Place
 	writes             bool
 }
 
-func newQuery(writes bool, filters []Filter, required ...*snapshot.Place) query {
+func newQuery(writes bool, filters []Filter, required ...*store.Place) query {
 	q := query{required: required, writes: writes}
 	for _, f := range filters {
 		if f.required {

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/internal/packed"
 	"github.com/retick/retick/sim"
-	"github.com/retick/retick/snapshot"
 )
 
 // everyMix has an entity for each set of the four components and the tag: entity
@@ -97,7 +97,7 @@ func TestAPointerOutlivesItsEntityWithinASystem(t *testing.T) {
 func TestALoopByRunsSkipsWholePagesThatItSpawned(t *testing.T) {
 	newWorld(t, toy, 1).Run(func(f *sim.Frame) {
 		fillPage := func() {
-			for range snapshot.PageRows {
+			for range packed.PageRows {
 				betas.Set(f, f.Spawn(), beta{})
 			}
 		}
@@ -106,7 +106,7 @@ func TestALoopByRunsSkipsWholePagesThatItSpawned(t *testing.T) {
 			require.Zero(t, run.Entity(0).Index())
 			fillPage()
 		}
-		assert.Equal(t, 2*snapshot.PageRows, f.Population())
+		assert.Equal(t, 2*packed.PageRows, f.Population())
 	})
 }
 

@@ -3,11 +3,12 @@ package sim
 import (
 	"iter"
 
+	"github.com/retick/retick/internal/store"
 	"github.com/retick/retick/snapshot"
 )
 
 // A ResourceHandle reads and writes the one T of a world.
-type ResourceHandle[T any] struct{ key snapshot.Key[T] }
+type ResourceHandle[T any] struct{ key store.Key[T] }
 
 // Resource declares state of which a world has exactly one, such as the score.
 // It is named after T, and starts as the zero value.
@@ -23,7 +24,7 @@ func (h ResourceHandle[T]) Mut(f *Frame) *T { return &h.key.Column(f.open().stor
 
 // A TableHandle reads and writes a growable array of T. A row number out of
 // range panics.
-type TableHandle[T any] struct{ key snapshot.Key[T] }
+type TableHandle[T any] struct{ key store.Key[T] }
 
 // Table declares rows that are not tied to entities, such as a tile map. It is
 // named after T, and starts empty. A step pays only for the pages that it writes.

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/store"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -17,10 +18,10 @@ type Rules struct {
 	name    string
 	version int
 
-	catalog  snapshot.Catalog
-	entities snapshot.Key[uint32]
-	clock    snapshot.Key[clock]
-	match    snapshot.Key[match]
+	catalog  store.Catalog
+	entities store.Key[uint32]
+	clock    store.Key[clock]
+	match    store.Key[match]
 
 	input    *input.Format
 	setup    packedResource
@@ -65,8 +66,8 @@ func nameOf[T any](r *Rules, options []Option) string {
 	return name
 }
 
-func declare[T any](r *Rules, role snapshot.Role, name string) snapshot.Key[T] {
-	key, err := snapshot.Declare[T](&r.catalog, name, role)
+func declare[T any](r *Rules, role snapshot.Role, name string) store.Key[T] {
+	key, err := store.Declare[T](&r.catalog, name, role)
 	r.check(err)
 	return key
 }

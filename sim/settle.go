@@ -2,10 +2,10 @@ package sim
 
 import "slices"
 
-// An Observer follows a world through its steps and rollbacks, and may only read it.
-// Package view has the one that a game needs. It hears nothing of a step that is run
+// An observer follows a world through its steps and rollbacks, and may only read it.
+// Packages view and screen have one each. It hears nothing of a step that is run
 // again after it became final.
-type Observer interface {
+type observer interface {
 	// Reached is called with each new live state, before it is stepped from or shown. A
 	// frame that is not past the last one takes back the steps from there on. jumped says
 	// that the state does not belong with those before, as one that was decoded.
@@ -19,7 +19,7 @@ type Observer interface {
 // An audience is those who follow a world from outside its state, and what they are owed.
 type audience struct {
 	ledgers   []ledger
-	observers []Observer
+	observers []observer
 	lastEvent EventID
 
 	driven  bool   // Settle has been called, so the world no longer settles by itself
@@ -68,7 +68,7 @@ func (w *World) show(final int) {
 
 // Observe adds an observer, and shows it the live state. stop removes it. Neither may be
 // called from a system or an observer.
-func (w *World) Observe(o Observer) (stop func()) {
+func (w worldBackstage) Observe(o observer) (stop func()) {
 	if !w.attended() {
 		w.reach = w.Frame()
 	}
@@ -78,7 +78,7 @@ func (w *World) Observe(o Observer) (stop func()) {
 	w.observers = append(w.observers, o)
 	o.Reached(true)
 	o.Settled(w.final)
-	return func() { w.observers = slices.DeleteFunc(w.observers, func(other Observer) bool { return other == o }) }
+	return func() { w.observers = slices.DeleteFunc(w.observers, func(other observer) bool { return other == o }) }
 }
 
 // Teleported says that e has been put somewhere in this step without passing through what
@@ -104,10 +104,10 @@ func (a *audience) reached() {
 }
 
 // Observed reports whether the world has an observer.
-func (w *World) Observed() bool { return len(w.observers) > 0 }
+func (w worldBackstage) Observed() bool { return len(w.observers) > 0 }
 
 // Show tells the observers of the live state, unless they know it, or its step is final.
-func (w *World) Show() {
+func (w worldBackstage) Show() {
 	if w.unseen && !w.repeating() {
 		w.reached()
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/sim"
 )
 
@@ -33,7 +34,7 @@ func TestAnObserverIsToldOfEachStateThatMayBeShown(t *testing.T) {
 	w := &witness{world: world}
 	world.Settle(0)
 	require.NoError(t, world.Save(0))
-	stop := world.Observe(w)
+	stop := backstage.Of(world).Observe(w)
 	w.saw(t, "jump to 0", "final 0")
 
 	idle(world, 3)

@@ -28,7 +28,7 @@ func (w *World) Load(slot int) {
 
 // Recall is like Load, for a state that belongs with the one on show. Observers take it for a
 // rollback even if every step is final, when they would take a Load for a jump.
-func (w *World) Recall(slot int) {
+func (w worldBackstage) Recall(slot int) {
 	loaded := w.loaded
 	w.Load(slot)
 	w.loaded = loaded
@@ -38,7 +38,7 @@ func (w *World) Recall(slot int) {
 func (w *World) Hash(slot int) uint64 { return w.store.Hash(slot) }
 
 // Encode returns the state in a slot as bytes, with its schema.
-func (w *World) Encode(slot int) []byte { return w.store.Encode(slot) }
+func (w *World) Encode(slot int) []byte { return w.store.Export(slot).Encode() }
 
 // Decode puts what Encode returned in a slot, leaving the live state alone. The
 // world must have the same schema and number of players, or the error is
@@ -48,18 +48,18 @@ func (w *World) Decode(slot int, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if err = w.Import(slot, image); !errors.Is(err, snapshot.ErrMismatch) { // past the retention, it is there all the same
+	if err = (worldBackstage{w}).Import(slot, image); !errors.Is(err, snapshot.ErrMismatch) { // past the retention, it is there all the same
 		w.markDecoded(slot)
 	}
 	return err
 }
 
 // Export returns a copy of the state in a slot.
-func (w *World) Export(slot int) *snapshot.Image { return w.store.Export(slot) }
+func (w worldBackstage) Export(slot int) *snapshot.Image { return w.store.Export(slot) }
 
 // Import is like Decode, for a state that belongs with those that the world has been through:
 // to load it is a rollback, and no jump.
-func (w *World) Import(slot int, image *snapshot.Image) error {
+func (w worldBackstage) Import(slot int, image *snapshot.Image) error {
 	for row := range image.Rows(matchColumn) {
 		if data := row.Value.Data; len(data) > 0 && int(data[0]) != w.players {
 			return fmt.Errorf("%w: the number of players is %d here and %d in the snapshot", snapshot.ErrMismatch, w.players, data[0])

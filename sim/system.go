@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/trace"
 )
 
 // SystemNames returns a name for each of Systems: that of its function, as in
@@ -67,7 +68,7 @@ func (w *World) run(seats []input.Seat, systems []System, look func()) {
 			look()
 		}
 	}
-	s.stepping, s.seats, w.running = false, nil, Outside
+	s.stepping, s.seats, w.running = false, nil, trace.Outside
 }
 
 // namePanic panics again from within the first panic, so the stack still shows the system.
@@ -83,9 +84,9 @@ func (w *World) namePanic() {
 	if p.Cause, _ = cause.(error); p.Cause == nil {
 		p.Cause = fmt.Errorf("%v", cause)
 	}
-	if w.running != Outside {
+	if w.running != trace.Outside {
 		p.System = w.game.SystemNames()[w.running]
 	}
-	w.stepping, w.seats, w.running = false, nil, Outside
+	w.stepping, w.seats, w.running = false, nil, trace.Outside
 	panic(p)
 }

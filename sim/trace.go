@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"github.com/retick/retick/input"
-	"github.com/retick/retick/snapshot"
+	"github.com/retick/retick/internal/store"
+	"github.com/retick/retick/internal/trace"
 )
 
 const (
@@ -18,47 +19,11 @@ const (
 	assetInterval = 60
 )
 
-// Outside stands for the system of an edit that none made, such as one by drawing code.
-const Outside = -1
-
-// TraceOptions say how much of its steps a world notes.
-type TraceOptions struct {
-	// Budget is how many bytes a step may compare. Its edits are noted only while the
-	// size of the state, times the number of systems, is within that.
-	Budget int
-	// Assets also looks for writes to the assets.
-	Assets bool
-}
-
-// A Step is what a traced world noted of one step.
-type Step struct {
-	Frame   int          `json:"frame"` // of the state that it began from
-	Seats   []input.Seat `json:"-"`
-	Watched bool         `json:"watched"` // it was within the budget, so Edits has them all
-	Edits   []Edit       `json:"edits,omitempty"`
-	Uses    []Use        `json:"uses,omitempty"`
-	Played  uint64       `json:"-"` // a hash of the inputs once validated, if it was watched
-}
-
-// An Edit is a change of one row, by a system.
-type Edit struct {
-	System int `json:"system"` // its place in Game.Systems, or Outside
-	snapshot.Edit
-}
-
-// A Stray is a write through read-only access, or through a pointer that was kept.
-type Stray struct {
-	Frame int    // of the first state that holds it
-	Asset string // if it was to one, in which case only the edit's System is set
-	Exact bool   // false if an asset changed up to a second earlier, by any system
-	Edit
-}
-
 type tracer struct {
-	TraceOptions
-	watcher *snapshot.Watcher // nil while the state is over the budget
-	steps   []*tracedStep     // consecutive; those past its length are spare
-	stray   *Stray
+	trace.Options
+	watcher *store.Watcher // nil while the state is over the budget
+	steps   []*tracedStep  // consecutive; those past its length are spare
+	stray   *trace.Stray
 	scratch []byte
 }
 
@@ -66,36 +31,36 @@ type tracedStep struct {
 	frame   int
 	seats   []input.Seat
 	watched bool
-	journal snapshot.Journal // labelled by system
-	uses    []Use
+	journal store.Journal // labelled by system
+	uses    []trace.Use
 	played  uint64
 }
 
 // Trace has the world note the inputs of its steps, and what each system changes. It is
 // for tools, and alters no result. It keeps the steps that are not final.
-func (w *World) Trace(options TraceOptions) {
-	w.tracer = &tracer{TraceOptions: options}
+func (w worldBackstage) Trace(options trace.Options) {
+	w.tracer = &tracer{Options: options}
 }
 
 // Traced returns a copy of what was noted of the latest run of the step from a frame, or nil.
-func (w *World) Traced(frame int) *Step {
+func (w worldBackstage) Traced(frame int) *trace.Step {
 	t := w.tracer
 	if t == nil || len(t.steps) == 0 || frame < t.steps[0].frame || frame-t.steps[0].frame >= len(t.steps) {
 		return nil
 	}
 	traced := t.steps[frame-t.steps[0].frame]
-	step := &Step{Frame: frame, Watched: traced.watched, Uses: slices.Clone(traced.uses), Played: traced.played, Seats: make([]input.Seat, len(traced.seats))}
+	step := &trace.Step{Frame: frame, Watched: traced.watched, Uses: slices.Clone(traced.uses), Played: traced.played, Seats: make([]input.Seat, len(traced.seats))}
 	for i := range step.Seats {
 		step.Seats[i].CopyFrom(&traced.seats[i])
 	}
 	for system, edit := range traced.journal.Edits() {
-		step.Edits = append(step.Edits, Edit{system, edit})
+		step.Edits = append(step.Edits, trace.Edit{System: system, Edit: edit})
 	}
 	return step
 }
 
 // Stray returns the first stray write that the trace has found, or nil.
-func (w *World) Stray() *Stray {
+func (w worldBackstage) Stray() *trace.Stray {
 	if w.tracer == nil {
 		return nil
 	}
@@ -115,7 +80,7 @@ func (w *World) advanceTraced(seats []input.Seat) {
 		t.watcher = w.store.Watch()
 	}
 	defer t.watcher.End() // after a panic too, or a Load would miss pages
-	t.watcher.Begin(&step.journal, Outside)
+	t.watcher.Begin(&step.journal, trace.Outside)
 	w.noteStray(step)
 	small := t.Assets && w.assetBytes() <= smallAssets
 	w.lookAtAssets(small, true)
@@ -125,7 +90,7 @@ func (w *World) advanceTraced(seats []input.Seat) {
 		w.noteUses(step)
 		w.lookAtAssets(small, true)
 	})
-	t.watcher.Look(nil, Outside) // the clock has moved
+	t.watcher.Look(nil, trace.Outside) // the clock has moved
 	w.lookAtAssets(t.Assets && !small && w.Frame()%assetInterval == 0, false)
 }
 
@@ -167,7 +132,7 @@ func (w *World) noteStray(step *tracedStep) {
 	if t := w.tracer; t.stray == nil && step.journal.Stray() {
 		for system, edit := range step.journal.Edits() {
 			if edit.Stray {
-				t.stray = &Stray{Frame: w.frameOfEdit(), Exact: true, Edit: Edit{system, edit}}
+				t.stray = &trace.Stray{Frame: w.frameOfEdit(), Exact: true, Edit: trace.Edit{System: system, Edit: edit}}
 				return
 			}
 		}
@@ -176,7 +141,7 @@ func (w *World) noteStray(step *tracedStep) {
 
 // frameOfEdit returns the first state to hold what is written now.
 func (w *World) frameOfEdit() int {
-	if w.running == Outside {
+	if w.running == trace.Outside {
 		return w.Frame()
 	}
 	return w.Frame() + 1
@@ -192,7 +157,7 @@ func (w *World) assetBytes() (total int) {
 func (w *World) lookAtAssets(due, exact bool) {
 	for i, t := 0, w.tracer; due && t.stray == nil && i < len(w.assets); i++ {
 		if t.scratch = w.rules.assets[i].store(w.state, t.scratch[:0]); !bytes.Equal(t.scratch, w.assets[i].Data) {
-			t.stray = &Stray{Frame: w.frameOfEdit(), Asset: w.assets[i].Name, Exact: exact, Edit: Edit{System: w.running}}
+			t.stray = &trace.Stray{Frame: w.frameOfEdit(), Asset: w.assets[i].Name, Exact: exact, Edit: trace.Edit{System: w.running}}
 		}
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/internal/allocs"
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/internal/trace"
 	"github.com/retick/retick/sim"
 )
 
@@ -32,7 +34,7 @@ func brood(f *sim.Frame) {
 
 func TestATraceHasEachSystemsEditsOfTheStepsThatAreNotFinal(t *testing.T) {
 	world := newWorld(t, traceGame, 1)
-	world.Trace(sim.TraceOptions{Budget: math.MaxInt})
+	backstage.Of(world).Trace(trace.Options{Budget: math.MaxInt})
 	seats := world.Input().NewSeats(1)
 	step := func() {
 		world.Settle(max(world.Frame()-30, 0))
@@ -43,33 +45,33 @@ func TestATraceHasEachSystemsEditsOfTheStepsThatAreNotFinal(t *testing.T) {
 		step()
 	}
 	assert.Zero(t, allocs.PerRun(19, step))
-	assert.Nil(t, world.Traced(60))
-	require.NotNil(t, world.Traced(90))
+	assert.Nil(t, backstage.Of(world).Traced(60))
+	require.NotNil(t, backstage.Of(world).Traced(90))
 
 	world.Load(100 % 40)
 	traceInput.Set(&seats[0], 7)
 	world.Advance(seats)
-	assert.Nil(t, world.Traced(101), "a rollback took it back")
-	traced := world.Traced(100)
+	assert.Nil(t, backstage.Of(world).Traced(101), "a rollback took it back")
+	traced := backstage.Of(world).Traced(100)
 	assert.Equal(t, seats, traced.Seats)
 	require.Len(t, traced.Edits, 2)
 	assert.Equal(t, []any{0, []byte{200, 0, 0, 0}, 2, []byte{202, 0, 0, 0}},
 		[]any{traced.Edits[0].System, traced.Edits[0].Before, traced.Edits[1].System, traced.Edits[1].After})
-	assert.Nil(t, world.Stray())
+	assert.Nil(t, backstage.Of(world).Stray())
 }
 
 func TestAStateOverTheBudgetHasOnlyItsInputsTraced(t *testing.T) {
 	world := newWorld(t, traceGame, 1)
-	world.Trace(sim.TraceOptions{Budget: 3*world.Size() - 1})
+	backstage.Of(world).Trace(trace.Options{Budget: 3*world.Size() - 1})
 	world.Advance(world.Input().NewSeats(1))
-	assert.False(t, world.Traced(0).Watched)
-	assert.Len(t, world.Traced(0).Seats, 1)
+	assert.False(t, backstage.Of(world).Traced(0).Watched)
+	assert.Len(t, backstage.Of(world).Traced(0).Seats, 1)
 }
 
 func TestAPanicNamesItsFrameAndSystemAndALoadMendsTheWorld(t *testing.T) {
 	assert.Equal(t, []string{"sim_test.wind", "sim_test.brood", "sim_test.wind#2"}, traceGame.SystemNames())
 	world := newWorld(t, traceGame, 1)
-	world.Trace(sim.TraceOptions{Budget: math.MaxInt})
+	backstage.Of(world).Trace(trace.Options{Budget: math.MaxInt})
 	seats := world.Input().NewSeats(1)
 	world.Advance(seats)
 	require.NoError(t, world.Save(0))

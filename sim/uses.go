@@ -6,31 +6,19 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/trace"
 )
-
-// A Use is what one system did with a scratch list or a cache. Those are not state, so a
-// difference can pass through them with no edit to show it.
-type Use struct {
-	System int    `json:"system"`
-	Handle int    `json:"handle"` // tells the game's lists and caches apart
-	Type   string `json:"type"`   // of an item, or of the cache
-	Cache  bool   `json:"cache,omitempty"`
-	Read   bool   `json:"read,omitempty"`
-
-	Items  int    `json:"items,omitempty"`  // that it appended
-	Digest uint64 `json:"digest,omitempty"` // of those, or 0 if they are not plain data
-}
 
 // An informer is a local that can say how it was used since it was last asked.
 type informer interface {
 	// inform may use buffer, and returns it for the next.
-	inform(buffer []byte) (Use, []byte)
+	inform(buffer []byte) (trace.Use, []byte)
 }
 
-func (s *scratch[T]) inform(buffer []byte) (use Use, _ []byte) {
+func (s *scratch[T]) inform(buffer []byte) (use trace.Use, _ []byte) {
 	items := s.list[s.informed:]
 	if len(items) > 0 || s.read {
-		use = Use{Type: reflect.TypeFor[T]().String(), Read: s.read, Items: len(items)}
+		use = trace.Use{Type: reflect.TypeFor[T]().String(), Read: s.read, Items: len(items)}
 	}
 	if len(items) > 0 && s.layout != nil {
 		size := s.layout.Type().Size()
@@ -44,9 +32,9 @@ func (s *scratch[T]) inform(buffer []byte) (use Use, _ []byte) {
 	return use, buffer
 }
 
-func (c *cache[T]) inform(buffer []byte) (use Use, _ []byte) {
+func (c *cache[T]) inform(buffer []byte) (use trace.Use, _ []byte) {
 	if c.read {
-		use, c.read = Use{Type: reflect.TypeFor[T]().String(), Cache: true, Read: true}, false
+		use, c.read = trace.Use{Type: reflect.TypeFor[T]().String(), Cache: true, Read: true}, false
 	}
 	return use, buffer
 }
@@ -70,7 +58,7 @@ func (in *inputs[I]) played(dst []byte) []byte {
 func (w *World) noteUses(step *tracedStep) {
 	t := w.tracer
 	for handle, l := range w.locals {
-		var use Use
+		var use trace.Use
 		if i, ok := l.(informer); ok {
 			use, t.scratch = i.inform(t.scratch)
 		} else if p, ok := l.(player); ok && w.running == 0 {

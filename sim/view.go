@@ -3,7 +3,7 @@ package sim
 import (
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input"
-	"github.com/retick/retick/snapshot"
+	"github.com/retick/retick/internal/store"
 )
 
 // A Seat is a player's place in the match, counted from 0.
@@ -48,10 +48,10 @@ const matchColumn = "sim.Match"
 // state is a world as handles see it.
 type state struct {
 	rules    *Rules
-	store    *snapshot.Store
-	entities snapshot.Column[uint32]
-	clock    snapshot.Column[clock]
-	match    snapshot.Column[match]
+	store    *store.Store
+	entities store.Column[uint32]
+	clock    store.Column[clock]
+	match    store.Column[match]
 	tickRate int
 	dt       fixed.Num
 

@@ -6,6 +6,9 @@ import (
 
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/internal/store"
+	"github.com/retick/retick/internal/trace"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -51,17 +54,22 @@ type World struct {
 	seed    uint64
 	assets  []snapshot.Asset
 
-	running       int     // the place of the system, or Outside
+	running       int     // the place of the system, or trace.Outside
 	tracer        *tracer // nil unless Trace was called
 	fingerprinter fingerprinter
 }
+
+type worldBackstage struct{ *World }
+
+// Backstage is for retick's own packages.
+func (w *World) Backstage(backstage.Pass) worldBackstage { return worldBackstage{w} }
 
 // NewWorld returns a world of the game at state 0.
 func NewWorld(game *Game, config Config) (*World, error) {
 	if game.Rules == nil {
 		return nil, errors.New("the game has no Rules: make them with sim.NewRules")
 	}
-	w := &World{players: config.Players, seed: config.Seed, running: Outside}
+	w := &World{players: config.Players, seed: config.Seed, running: trace.Outside}
 	if err := w.build(game, config); err != nil {
 		return nil, fmt.Errorf("game %s: %w", game.Name(), err)
 	}
@@ -78,7 +86,7 @@ func (w *World) build(game *Game, config Config) (err error) {
 	if w.game, err = game.withDefaults(config.Players); err != nil {
 		return err
 	}
-	store, err := snapshot.NewStore(&r.catalog)
+	store, err := store.New(&r.catalog)
 	if err != nil {
 		return err
 	}
@@ -159,13 +167,13 @@ func (w *World) Input() *input.Format { return w.rules.input }
 // to fill in. The world neither changes nor keeps them, so clear their commands
 // before the next step. If a system panics, so does Advance, with a *Panic.
 func (w *World) Advance(seats []input.Seat) {
-	w.Show()
-	w.Rehearse(seats)
+	worldBackstage{w}.Show()
+	worldBackstage{w}.Rehearse(seats)
 }
 
 // Rehearse is Advance, except that observers are not shown the state that it starts from. It
 // lets a session choose what they see, with Show and Settle.
-func (w *World) Rehearse(seats []input.Seat) {
+func (w worldBackstage) Rehearse(seats []input.Seat) {
 	if len(seats) != w.players {
 		panic(fmt.Sprintf("sim: a step has %d seats, and the world %d", len(seats), w.players))
 	}

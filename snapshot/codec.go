@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"unsafe"
+
+	"github.com/retick/retick/internal/packed"
 )
 
 // A Codec encodes a type that may hold slices and strings beside plain data, as
@@ -48,8 +50,8 @@ type part struct {
 	goType  reflect.Type
 	offset  uintptr // within the enclosing struct
 	minSize int
-	plain   *packer // set if the part has a fixed size
-	elem    *part   // of an array or a slice
+	plain   *packed.Packer // set if the part has a fixed size
+	elem    *part          // of an array or a slice
 	fields  []*part
 }
 
@@ -57,13 +59,12 @@ func newPart(t reflect.Type, typ *Type, offset uintptr) *part {
 	p := &part{goType: t, offset: offset, minSize: typ.Size()}
 	switch {
 	case !typ.variable():
-		p.plain = &packer{typ: typ, stride: int(t.Size())}
-		p.plain.add(t, 0)
+		p.plain = packed.NewPacker(t)
 	case typ.Elem != nil:
 		p.elem = newPart(t.Elem(), typ.Elem, 0)
 	case typ.Kind == Struct:
 		for f := range t.Fields() {
-			if stored(f) {
+			if packed.Stored(f) {
 				p.fields = append(p.fields, newPart(f.Type, typ.Fields[len(p.fields)].Type, f.Offset))
 			}
 		}
@@ -78,9 +79,9 @@ func (p *part) element(first unsafe.Pointer, i int) unsafe.Pointer {
 
 func (p *part) append(dst []byte, v unsafe.Pointer) []byte {
 	if p.plain != nil {
-		end := len(dst) + p.plain.size
-		dst = slices.Grow(dst, p.plain.size)[:end]
-		p.plain.pack(dst[end-p.plain.size:], p.plain.memory(v))
+		end := len(dst) + p.plain.Size
+		dst = slices.Grow(dst, p.plain.Size)[:end]
+		p.plain.Pack(dst[end-p.plain.Size:], p.plain.Memory(v))
 		return dst
 	}
 
@@ -112,8 +113,8 @@ func (p *part) decode(v unsafe.Pointer, src []byte) (rest []byte, ok bool) {
 		return nil, false
 	}
 	if p.plain != nil {
-		p.plain.unpackClamped(p.plain.memory(v), src)
-		return src[p.plain.size:], true
+		p.plain.UnpackClamped(p.plain.Memory(v), src)
+		return src[p.plain.Size:], true
 	}
 
 	count := 0

@@ -5,16 +5,18 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"github.com/retick/retick/internal/packed"
 )
 
 // Select returns a copy of the image with only the entities that keep accepts. Of the withheld
 // columns it has no rows, or for a resource a row of zeros.
-func (im *Image) Select(keep func(ID) bool, withheld ...string) *Image {
+func (im imageBackstage) Select(keep func(ID) bool, withheld ...string) *Image {
 	entities, out := im.schema.entities(), im.Blank()
 	for _, b := range im.columns[entities] {
-		kept := b.mask
-		for i, generation := range b.each() {
-			if !keep(ID{uint32(b.number*BlockRows + i), uint32(getUint(generation))}) {
+		kept := b.Mask
+		for i, generation := range b.Each() {
+			if !keep(ID{uint32(b.Number*packed.BlockRows + i), uint32(packed.Uint(generation))}) {
 				kept &^= 1 << i
 			}
 		}
@@ -26,11 +28,11 @@ func (im *Image) Select(keep func(ID) bool, withheld ...string) *Image {
 			switch {
 			case c == entities || hidden && heading.Role != RoleResource:
 			case hidden:
-				out.add(c, block{}, b.mask)
+				out.add(c, packed.Block{}, b.Mask)
 			case heading.ofEntities():
-				out.add(c, b, b.mask&out.block(entities, b.number).mask)
+				out.add(c, b, b.Mask&out.block(entities, b.Number).Mask)
 			default:
-				out.add(c, b, b.mask)
+				out.add(c, b, b.Mask)
 			}
 		}
 	}
@@ -38,30 +40,30 @@ func (im *Image) Select(keep func(ID) bool, withheld ...string) *Image {
 }
 
 // add appends to a column a copy of some rows of a block.
-func (im *Image) add(column int, b block, mask uint64) {
+func (im *Image) add(column int, b packed.Block, mask uint64) {
 	if mask != 0 {
 		size := im.schema[column].Type.Size()
-		rows := b.appendRows(make([]byte, 0, bits.OnesCount64(mask)*size), mask, size)
-		im.columns[column] = append(im.columns[column], block{b.number, mask, rows})
+		rows := b.AppendRows(make([]byte, 0, bits.OnesCount64(mask)*size), mask, size)
+		im.columns[column] = append(im.columns[column], packed.Block{Number: b.Number, Mask: mask, Rows: rows})
 	}
 }
 
 // Merge returns the resources and tables of the image, and the entities of both top and bottom.
 // Where those two have one index, top's entity stays. All three must have one schema.
-func (im *Image) Merge(top, bottom *Image) *Image {
+func (im imageBackstage) Merge(top, bottom *Image) *Image {
 	entities, out := im.schema.entities(), im.Blank()
 	for c, heading := range im.schema {
 		if !heading.ofEntities() {
 			out.columns[c] = im.columns[c]
 			continue
 		}
-		for over, under := range pairBlocks(top.columns[c], bottom.columns[c]) {
-			mask := over.mask | under.mask&^top.block(entities, over.number).mask
-			if out.add(c, under, mask); over.mask == 0 {
+		for over, under := range packed.Pairs(top.columns[c], bottom.columns[c]) {
+			mask := over.Mask | under.Mask&^top.block(entities, over.Number).Mask
+			if out.add(c, under, mask); over.Mask == 0 {
 				continue
 			}
-			for i, row := range out.columns[c][len(out.columns[c])-1].each() {
-				above, _ := over.row(i)
+			for i, row := range out.columns[c][len(out.columns[c])-1].Each() {
+				above, _ := over.Row(i)
 				copy(row, above)
 			}
 		}
@@ -71,21 +73,21 @@ func (im *Image) Merge(top, bottom *Image) *Image {
 
 // Toward returns a copy of the image in which each fixed.Num of an entity has gone part of
 // whole of the way to its value in a later state, if that has the entity.
-func (im *Image) Toward(later *Image, part, whole int) *Image {
+func (im imageBackstage) Toward(later *Image, part, whole int) *Image {
 	out := im.Select(func(ID) bool { return true })
 	for c, heading := range out.schema {
 		if !heading.Role.byEntity() {
 			continue
 		}
 		nums := heading.Type.appendNums(nil, 0)
-		for b, goal := range pairBlocks(out.columns[c], later.columns[c]) {
-			for both := b.mask & goal.mask; both != 0; both &= both - 1 {
+		for b, goal := range packed.Pairs(out.columns[c], later.columns[c]) {
+			for both := b.Mask & goal.Mask; both != 0; both &= both - 1 {
 				i := bits.TrailingZeros64(both)
-				if index := b.number*BlockRows + i; im.owner(heading, index) != later.owner(heading, index) {
+				if index := b.Number*packed.BlockRows + i; im.owner(heading, index) != later.owner(heading, index) {
 					continue
 				}
-				row, _ := b.row(i)
-				to, _ := goal.row(i)
+				row, _ := b.Row(i)
+				to, _ := goal.Row(i)
 				for _, at := range nums {
 					if way := numAt(to, at) - numAt(row, at); way != 0 {
 						putNum(row, at, numAt(row, at)+way/int64(whole)*int64(part))
@@ -99,30 +101,30 @@ func (im *Image) Toward(later *Image, part, whole int) *Image {
 
 // Near reports whether two images of one schema are alike in their hashed parts, but for values
 // of fixed.Num that are no more than a tolerance apart. That is given as the bits of one.
-func (im *Image) Near(other *Image, tolerance int64) bool {
+func (im imageBackstage) Near(other *Image, tolerance int64) bool {
 	var evened []byte
 	for c, heading := range im.schema {
 		if heading.Role == RoleCosmetic {
 			continue
 		}
 		size := heading.Type.Size()
-		for a, b := range pairBlocks(im.columns[c], other.columns[c]) {
-			if a.mask != b.mask {
+		for a, b := range packed.Pairs(im.columns[c], other.columns[c]) {
+			if a.Mask != b.Mask {
 				return false
 			}
-			if bytes.Equal(a.rows, b.rows) {
+			if bytes.Equal(a.Rows, b.Rows) {
 				continue
 			}
-			evened = append(evened[:0], a.rows...)
+			evened = append(evened[:0], a.Rows...)
 			nums := heading.Type.appendNums(nil, 0)
 			for start := 0; start < len(evened); start += size {
 				for _, at := range nums {
-					if x, y := numAt(evened, start+at), numAt(b.rows, start+at); uint64(max(x, y)-min(x, y)) <= uint64(tolerance) {
+					if x, y := numAt(evened, start+at), numAt(b.Rows, start+at); uint64(max(x, y)-min(x, y)) <= uint64(tolerance) {
 						putNum(evened, start+at, y)
 					}
 				}
 			}
-			if !bytes.Equal(evened, b.rows) {
+			if !bytes.Equal(evened, b.Rows) {
 				return false
 			}
 		}

@@ -9,6 +9,8 @@ import (
 	"math/bits"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/retick/retick/internal/packed"
 )
 
 const blockHeaderBytes = 4 + 8
@@ -20,7 +22,7 @@ var errShort = errors.New("it ends too soon")
 func Parse(data []byte) (*Image, error) {
 	body, ok := bytes.CutPrefix(data, []byte(magic))
 	if !ok {
-		return nil, ErrForeign
+		return nil, errNotSnapshot
 	}
 	if len(body) < 2+checksumBytes {
 		return nil, damaged("the snapshot ends within its header")
@@ -39,7 +41,7 @@ func Parse(data []byte) (*Image, error) {
 		return nil, damaged("the snapshot's schema: %v", err)
 	}
 	for _, heading := range im.schema {
-		var blocks []block
+		var blocks []packed.Block
 		if blocks, body, err = parseColumn(heading, body); err != nil {
 			return nil, damaged("column %s: %v", heading.Name, err)
 		}
@@ -79,40 +81,40 @@ func (im *Image) parseSchema(data []byte) (rest []byte, err error) {
 	return data[size:], im.schema.validate()
 }
 
-func parseColumn(heading Heading, data []byte) (blocks []block, rest []byte, err error) {
+func parseColumn(heading Heading, data []byte) (blocks []packed.Block, rest []byte, err error) {
 	count, data, ok := cutCount(data, blockHeaderBytes)
 	if !ok {
 		return nil, nil, errShort
 	}
 	size := heading.Type.Size()
 	var extent int64
-	blocks = make([]block, count)
+	blocks = make([]packed.Block, count)
 	for i := range blocks {
 		if len(data) < blockHeaderBytes {
 			return nil, nil, errShort
 		}
 		number, mask := int64(binary.LittleEndian.Uint32(data)), binary.LittleEndian.Uint64(data[4:])
 		data = data[blockHeaderBytes:]
-		if mask == 0 || number*BlockRows < extent {
+		if mask == 0 || number*packed.BlockRows < extent {
 			return nil, nil, fmt.Errorf("block %d is empty or out of order", number)
 		}
-		if extent = number*BlockRows + int64(bits.Len64(mask)); extent > int64(heading.Role.maxRows()) {
+		if extent = number*packed.BlockRows + int64(bits.Len64(mask)); extent > int64(heading.Role.maxRows()) {
 			return nil, nil, fmt.Errorf("row %d is out of range", extent-1)
 		}
 		length := bits.OnesCount64(mask) * size
 		if len(data) < length {
 			return nil, nil, errShort
 		}
-		blocks[i], data = block{int(number), mask, data[:length]}, data[length:]
+		blocks[i], data = packed.Block{Number: int(number), Mask: mask, Rows: data[:length]}, data[length:]
 	}
 	return blocks, data, nil
 }
 
-func checkColumn(heading Heading, blocks []block) error {
+func checkColumn(heading Heading, blocks []packed.Block) error {
 	rows, extent, restricted := 0, 0, heading.Type.restricted()
 	for _, b := range blocks {
-		rows, extent = rows+bits.OnesCount64(b.mask), b.number*BlockRows+bits.Len64(b.mask)
-		for unchecked := b.rows; restricted && len(unchecked) > 0; {
+		rows, extent = rows+bits.OnesCount64(b.Mask), b.Number*packed.BlockRows+bits.Len64(b.Mask)
+		for unchecked := b.Rows; restricted && len(unchecked) > 0; {
 			var ok bool
 			if unchecked, ok = heading.Type.cutValid(unchecked); !ok {
 				return errOutOfRange
@@ -130,15 +132,15 @@ func (im *Image) checkOwners() error {
 	entities := im.schema.entities()
 	for c, heading := range im.schema {
 		for _, b := range im.columns[c] {
-			if heading.Role.byEntity() && b.mask&^im.block(entities, b.number).mask != 0 {
+			if heading.Role.byEntity() && b.Mask&^im.block(entities, b.Number).Mask != 0 {
 				return damaged("column %s has a row for an entity that is not alive", heading.Name)
 			}
 			if c != entities {
 				continue
 			}
-			for i, generation := range b.each() {
-				if getUint(generation) == 0 {
-					return damaged("entity %d has no generation", b.number*BlockRows+i)
+			for i, generation := range b.Each() {
+				if packed.Uint(generation) == 0 {
+					return damaged("entity %d has no generation", b.Number*packed.BlockRows+i)
 				}
 			}
 		}
@@ -152,63 +154,10 @@ func (im *Image) pageBytes() int64 {
 	for c, heading := range im.schema {
 		size, last := int64(heading.pageRows()*heading.Type.Size()), -1
 		for _, b := range im.columns[c] {
-			if page := b.number / pageBlocks; page != last {
+			if page := b.Number * packed.BlockRows / packed.PageRows; page != last {
 				total, last = total+size, page
 			}
 		}
 	}
 	return total
-}
-
-// Decode puts an encoded state in a slot, leaving the live state alone. Its
-// errors are those of Parse and Import.
-func (s *Store) Decode(slot int, data []byte) error {
-	im, err := Parse(data)
-	if err != nil {
-		return err
-	}
-	return s.Import(slot, im)
-}
-
-// Import puts an image in a slot, leaving the live state alone. If the image has
-// another schema it returns ErrMismatch, and the slot too is as it was. Like
-// Save, it can return ErrLimit.
-func (s *Store) Import(slot int, im *Image) error {
-	if err := compareSchemas(s.Schema(), im.schema, "in the snapshot"); err != nil {
-		return err
-	}
-	saved := s.openSlot(slot)
-	for i := range s.columns {
-		s.columns[i].adopt(&saved[i], im.columns[i])
-	}
-	return s.checkRetention()
-}
-
-func (r *Rows) adopt(to *savedColumn, blocks []block) {
-	for _, page := range to.pages {
-		r.release(page)
-	}
-	if len(blocks) > 0 {
-		r.grow(blocks[len(blocks)-1].number/pageBlocks + 1)
-	}
-	*to = savedColumn{pages: make([]*savedPage, len(r.base)), version: r.store.newVersion()}
-
-	for len(blocks) > 0 {
-		p := blocks[0].number / pageBlocks
-		var mask pageMask
-		count := 0
-		for ; count < len(blocks) && blocks[count].number/pageBlocks == p; count++ {
-			mask[blocks[count].number%pageBlocks] = blocks[count].mask
-		}
-
-		page := r.newSavedPage(&mask)
-		clear(page.rows)
-		for _, b := range blocks[:count] {
-			for i, packed := range b.each() {
-				r.packer.unpack(page.rows[(b.number%pageBlocks*BlockRows+i)*r.packer.stride:], packed)
-				to.count++
-			}
-		}
-		to.pages[p], blocks = retain(page), blocks[count:]
-	}
 }

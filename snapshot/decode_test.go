@@ -12,13 +12,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/internal/packed"
+	"github.com/retick/retick/internal/store"
 	"github.com/retick/retick/snapshot"
 )
 
 func TestDecodeGivesTheSameState(t *testing.T) {
 	from, to := filledSample(t), newSample(t)
 	data := from.encode(t)
-	require.NoError(t, to.Decode(2, data))
+	require.NoError(t, decode(to.Store, 2, data))
 	assert.Zero(t, to.heroes.Len(), "the live state is left alone")
 	to.Load(2)
 	assert.Equal(t, from.heroes.Read(5000, 1), to.heroes.Read(5000, 1))
@@ -104,17 +106,17 @@ func TestASmallFileCannotClaimAHugeState(t *testing.T) {
 	const pages = 130
 	entities, rows := binary.AppendUvarint(nil, pages), binary.AppendUvarint(nil, pages)
 	for page := range uint32(pages) {
-		entities = append(entities, forgeBlock(page*snapshot.PageRows/64, 1, 1, 0, 0, 0)...)
-		rows = append(rows, forgeBlock(page*snapshot.PageRows/64, 1, make([]byte, 4096)...)...)
+		entities = append(entities, forgeBlock(page*packed.PageRows/64, 1, 1, 0, 0, 0)...)
+		rows = append(rows, forgeBlock(page*packed.PageRows/64, 1, make([]byte, 4096)...)...)
 	}
 	_, err := snapshot.Parse(forge(schema, entities, rows))
 	require.ErrorIs(t, err, snapshot.ErrLimit)
 }
 
 func TestAnotherSchemaIsRefusedByName(t *testing.T) {
-	var c snapshot.Catalog
+	var c store.Catalog
 	declare[uint16](t, &c, "Tile", snapshot.RoleTable)
-	err := newStore(t, &c).Decode(0, filledSample(t).encode(t))
+	err := decode(newStore(t, &c), 0, filledSample(t).encode(t))
 	require.ErrorIs(t, err, snapshot.ErrMismatch)
 	require.ErrorContains(t, err, "schema column Entities is absent here and present in the snapshot")
 }

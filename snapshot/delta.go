@@ -4,32 +4,26 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
-	"slices"
 
+	"github.com/retick/retick/internal/packed"
 	"github.com/retick/retick/internal/wire"
 )
 
 // minSkip is the shortest stretch of equal bytes that it pays a delta to leave out.
 const minSkip = 3
 
-// Blank returns an image of the same schema without any row. It is no state, but it is the
-// base of a delta that holds a whole one.
-func (im *Image) Blank() *Image {
-	return &Image{im.schema, im.encoded, make([][]block, len(im.schema))}
-}
-
 // AppendDelta appends how the image differs from a base of the same schema, for Patch.
-func (im *Image) AppendDelta(dst []byte, base *Image) []byte {
+func (im imageBackstage) AppendDelta(dst []byte, base *Image) []byte {
 	var before []byte
 	for c, heading := range im.schema {
 		next := 0
-		for old, b := range pairBlocks(base.columns[c], im.columns[c]) {
-			if old.mask == b.mask && bytes.Equal(old.rows, b.rows) {
+		for old, b := range packed.Pairs(base.columns[c], im.columns[c]) {
+			if old.Mask == b.Mask && bytes.Equal(old.Rows, b.Rows) {
 				continue
 			}
-			dst = binary.AppendUvarint(wire.Numbers(dst, b.number-next+1), old.mask^b.mask)
-			before = old.appendRows(before[:0], b.mask, heading.Type.Size())
-			dst, next = appendRuns(dst, before, b.rows), b.number+1
+			dst = binary.AppendUvarint(wire.Numbers(dst, b.Number-next+1), old.Mask^b.Mask)
+			before = old.AppendRows(before[:0], b.Mask, heading.Type.Size())
+			dst, next = appendRuns(dst, before, b.Rows), b.Number+1
 		}
 		dst = append(dst, 0)
 	}
@@ -56,7 +50,7 @@ func appendRuns(dst, before, after []byte) []byte {
 
 // Patch returns the state of which a delta against this image was made, and checks it as Parse
 // does. The two share memory. The error is ErrDamaged or ErrLimit.
-func (im *Image) Patch(delta []byte) (*Image, error) {
+func (im imageBackstage) Patch(delta []byte) (*Image, error) {
 	p := patcher{wire.Reader{Rest: delta}, MaxStateBytes}
 	out := im.Blank()
 	for c, heading := range im.schema {
@@ -77,30 +71,30 @@ type patcher struct {
 	room int // bytes that it may still allocate
 }
 
-func (p *patcher) column(heading Heading, base []block) (blocks []block) {
-	size, limit := heading.Type.Size(), (heading.Role.maxRows()+BlockRows-1)/BlockRows
+func (p *patcher) column(heading Heading, base []packed.Block) (blocks []packed.Block) {
+	size, limit := heading.Type.Size(), (heading.Role.maxRows()+packed.BlockRows-1)/packed.BlockRows
 	for next := 0; ; {
 		gap := p.UpTo(limit - next)
 		if gap == 0 {
 			return append(blocks, base...)
 		}
-		old := block{number: next + gap - 1}
-		for len(base) > 0 && base[0].number < old.number {
+		old := packed.Block{Number: next + gap - 1}
+		for len(base) > 0 && base[0].Number < old.Number {
 			blocks, base = append(blocks, base[0]), base[1:]
 		}
-		if len(base) > 0 && base[0].number == old.number {
+		if len(base) > 0 && base[0].Number == old.Number {
 			old, base = base[0], base[1:]
 		}
-		b := block{number: old.number, mask: old.mask ^ p.Varint()}
-		length := bits.OnesCount64(b.mask) * size
+		b := packed.Block{Number: old.Number, Mask: old.Mask ^ p.Varint()}
+		length := bits.OnesCount64(b.Mask) * size
 		if p.room -= length; !p.Require(p.room >= 0) {
 			return nil
 		}
-		b.rows = old.appendRows(make([]byte, 0, length), b.mask, size)
-		if p.runs(b.rows); b.mask != 0 {
+		b.Rows = old.AppendRows(make([]byte, 0, length), b.Mask, size)
+		if p.runs(b.Rows); b.Mask != 0 {
 			blocks = append(blocks, b)
 		}
-		next = b.number + 1
+		next = b.Number + 1
 	}
 }
 
@@ -109,18 +103,4 @@ func (p *patcher) runs(rows []byte) {
 		rows = rows[p.UpTo(len(rows)-length):]
 		rows = rows[copy(rows, p.Take(length)):]
 	}
-}
-
-// appendRows appends the rows of a mask, with zeros for those that the block lacks.
-func (b block) appendRows(dst []byte, mask uint64, size int) []byte {
-	if mask == b.mask {
-		return append(dst, b.rows...)
-	}
-	for ; mask != 0; mask &= mask - 1 {
-		row, _ := b.row(bits.TrailingZeros64(mask))
-		dst = slices.Grow(dst, size)[:len(dst)+size]
-		room := dst[len(dst)-size:]
-		clear(room[copy(room, row):])
-	}
-	return dst
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -39,12 +40,12 @@ func (s sample) stir(rand *fixed.Rand) {
 
 func TestAPatchGivesTheStateOfItsDelta(t *testing.T) {
 	s, rand := newSample(t), fixed.NewRand(1, 0)
-	images := []*snapshot.Image{s.image(t).Blank()}
+	images := []*snapshot.Image{backstage.Of(s.image(t)).Blank()}
 	for range 300 {
 		s.stir(&rand)
 		state, base := s.image(t), images[rand.IntN(len(images))]
 		before := base.Encode()
-		patched, err := base.Patch(state.AppendDelta(nil, base))
+		patched, err := backstage.Of(base).Patch(backstage.Of(state).AppendDelta(nil, base))
 		require.NoError(t, err)
 		require.Equal(t, state.Encode(), patched.Encode())
 		require.Equal(t, before, base.Encode())
@@ -55,26 +56,26 @@ func TestAPatchGivesTheStateOfItsDelta(t *testing.T) {
 func TestADeltaHoldsOnlyWhatChanged(t *testing.T) {
 	s := filledSample(t)
 	base := s.image(t)
-	assert.Len(t, base.AppendDelta(nil, base), len(base.Schema()))
+	assert.Len(t, backstage.Of(base).AppendDelta(nil, base), len(base.Schema()))
 	s.heroes.Edit(70, 1)[0].Pos.Y = fixed.Int(3)
-	assert.Len(t, s.image(t).AppendDelta(nil, base), len(base.Schema())+6)
+	assert.Len(t, backstage.Of(s.image(t)).AppendDelta(nil, base), len(base.Schema())+6)
 }
 
 func TestADamagedDeltaGivesAnErrorOrASoundState(t *testing.T) {
 	s, rand, refused := filledSample(t), fixed.NewRand(2, 0), 0
 	base := s.image(t)
 	s.stir(&rand)
-	delta := s.image(t).AppendDelta(nil, base)
+	delta := backstage.Of(s.image(t)).AppendDelta(nil, base)
 	for range 5000 {
 		damaged := bytes.Clone(delta[:len(delta)-rand.IntN(20)/19*rand.IntN(len(delta))])
 		damaged[rand.IntN(len(damaged))] ^= byte(1 + rand.IntN(255))
-		patched, err := base.Patch(damaged)
+		patched, err := backstage.Of(base).Patch(damaged)
 		if err != nil {
 			require.ErrorIs(t, err, snapshot.ErrDamaged)
 			refused++
 			continue
 		}
-		require.NoError(t, s.Decode(1, patched.Encode()))
+		require.NoError(t, decode(s.Store, 1, patched.Encode()))
 	}
 	assert.Greater(t, refused, 1000)
 }
@@ -97,7 +98,7 @@ func TestSelectLeavesOutEntitiesAndColumns(t *testing.T) {
 	want.glows.Remove(5000)
 	want.tiles.Truncate(0)
 	want.score.Set(0, padded{})
-	assert.Equal(t, want.encode(t), whole.Select(only(3, 5000), "Glow", "Tile", "Score").Encode())
+	assert.Equal(t, want.encode(t), backstage.Of(whole).Select(only(3, 5000), "Glow", "Tile", "Score").Encode())
 	assert.Equal(t, []int{3, 70, 5000}, indices(whole, "Hero"))
 }
 
@@ -112,7 +113,7 @@ func TestMergePutsWholeEntitiesOverOthers(t *testing.T) {
 		s.heroes.Set(71, hero{Alive: true})
 	}
 	bottom := filledSample(t).image(t)
-	assert.Equal(t, want.encode(t), bottom.Merge(top.image(t), bottom).Encode())
+	assert.Equal(t, want.encode(t), backstage.Of(bottom).Merge(top.image(t), bottom).Encode())
 }
 
 func TestTowardMovesOnlyTheNumbersOfOneEntity(t *testing.T) {
@@ -122,7 +123,7 @@ func TestTowardMovesOnlyTheNumbersOfOneEntity(t *testing.T) {
 	to.heroes.Edit(70, 1)[0].Pos = fixed.Vec{}
 	to.RemoveEntity(5000)
 	want.heroes.Edit(3, 1)[0].Pos = fixed.V(2, 4)
-	assert.Equal(t, want.encode(t), from.image(t).Toward(to.image(t), 1, 4).Encode())
+	assert.Equal(t, want.encode(t), backstage.Of(from.image(t)).Toward(to.image(t), 1, 4).Encode())
 }
 
 func TestNearAllowsOnlyNumbersToDiffer(t *testing.T) {
@@ -141,6 +142,6 @@ func TestNearAllowsOnlyNumbersToDiffer(t *testing.T) {
 		s := filledSample(t)
 		before := s.image(t)
 		c.change(s)
-		assert.Equal(t, c.near, before.Near(s.image(t), fixed.One().Raw()), name)
+		assert.Equal(t, c.near, backstage.Of(before).Near(s.image(t), fixed.One().Raw()), name)
 	}
 }

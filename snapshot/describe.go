@@ -3,11 +3,9 @@ package snapshot
 import (
 	"fmt"
 	"reflect"
-)
 
-// markerTag is the struct tag by which fixed.Num and sim's Entity, List and
-// String declare their kind, so that types defined from them are known too.
-const markerTag = "retick"
+	"github.com/retick/retick/internal/packed"
+)
 
 // describe returns the Type of a Go type, or says which field is not plain data
 // and what to use instead. With variable set, slices and strings are accepted.
@@ -50,7 +48,7 @@ func (d describer) describe(t reflect.Type, path string, depth int) (*Type, erro
 }
 
 func (d describer) describeStruct(t reflect.Type, path string, depth int) (*Type, error) {
-	switch marker := markerOf(t); marker {
+	switch marker := Kind(packed.MarkerOf(t)); marker {
 	case Fixed, Entity:
 		return &Type{Kind: marker}, nil
 	case Text:
@@ -72,33 +70,11 @@ func (d describer) describeStruct(t reflect.Type, path string, depth int) (*Type
 		if err != nil {
 			return nil, err
 		}
-		if stored(f) {
+		if packed.Stored(f) {
 			described.Fields = append(described.Fields, Field{f.Name, field})
 		}
 	}
 	return described, nil
-}
-
-// stored reports whether a field is part of the packed form.
-func stored(f reflect.StructField) bool { return f.Name != "_" && f.Type.Size() > 0 }
-
-// markerOf returns the kind that a struct declares with markerTag, if it has
-// the fields of that kind.
-func markerOf(t reflect.Type) Kind {
-	if t.NumField() == 0 {
-		return ""
-	}
-	first, last := t.Field(0).Type.Kind(), t.Field(t.NumField()-1).Type
-	counted := t.NumField() == 2 && first == reflect.Uint32
-
-	switch marker := Kind(t.Field(0).Tag.Get(markerTag)); {
-	case marker == Fixed && t.NumField() == 1 && first == reflect.Int64,
-		marker == Entity && counted && last.Kind() == reflect.Uint32,
-		marker == List && counted && last.Kind() == reflect.Array,
-		marker == Text && counted && last.Kind() == reflect.Array && last.Elem().Kind() == reflect.Uint8:
-		return marker
-	}
-	return ""
 }
 
 func remedy(k reflect.Kind) string {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"iter"
 	"math/bits"
+
+	"github.com/retick/retick/internal/packed"
 )
 
 // Absent stands in a Difference for a row that one of the states lacks.
@@ -42,7 +44,7 @@ func Diff(a, b *Image) (iter.Seq[Difference], error) {
 			if heading.Role == RoleCosmetic {
 				continue
 			}
-			for blockA, blockB := range pairBlocks(a.columns[c], b.columns[c]) {
+			for blockA, blockB := range packed.Pairs(a.columns[c], b.columns[c]) {
 				if !diffBlock(a, b, heading, blockA, blockB, yield) {
 					return
 				}
@@ -51,19 +53,19 @@ func Diff(a, b *Image) (iter.Seq[Difference], error) {
 	}, nil
 }
 
-func diffBlock(a, b *Image, heading Heading, blockA, blockB block, yield func(Difference) bool) bool {
-	for m := blockA.mask | blockB.mask; m != 0; m &= m - 1 {
+func diffBlock(a, b *Image, heading Heading, blockA, blockB packed.Block, yield func(Difference) bool) bool {
+	for m := blockA.Mask | blockB.Mask; m != 0; m &= m - 1 {
 		i := bits.TrailingZeros64(m)
-		rowA, inA := blockA.row(i)
-		rowB, inB := blockB.row(i)
+		rowA, inA := blockA.Row(i)
+		rowB, inB := blockB.Row(i)
 		if inA && inB && bytes.Equal(rowA, rowB) {
 			continue
 		}
-		index, owner := blockA.number*BlockRows+i, a
+		index, owner := blockA.Number*packed.BlockRows+i, a
 		if !inA {
 			owner = b
 		}
-		for d := range heading.Diff(index, owner.owner(heading, index), rowA, rowB) {
+		for d := range (headingBackstage{heading}).Diff(index, owner.owner(heading, index), rowA, rowB) {
 			if !yield(d) {
 				return false
 			}
@@ -73,9 +75,9 @@ func diffBlock(a, b *Image, heading Heading, blockA, blockB block, yield func(Di
 }
 
 // Diff yields the differences between two packed rows of the column. One that is nil is absent.
-func (h Heading) Diff(index int, entity ID, a, b []byte) iter.Seq[Difference] {
+func (h headingBackstage) Diff(index int, entity ID, a, b []byte) iter.Seq[Difference] {
 	return func(yield func(Difference) bool) {
-		d := Difference{Column: h, Index: index, Entity: entity, A: Absent, B: Absent}
+		d := Difference{Column: h.Heading, Index: index, Entity: entity, A: Absent, B: Absent}
 		valueA, valueB := Value{h.Type, a}, Value{h.Type, b}
 		switch {
 		case a == nil && b == nil:

@@ -1,27 +1,17 @@
-// Package snapshot keeps a simulation's state as bytes: it saves, restores,
-// hashes, encodes and compares it.
+// Package snapshot describes a simulation's state as bytes, and reads it without the game.
 //
-// A game written with package sim gets all of this without calling it. Use
-// snapshot directly to read a stored state, or to hold state without an ECS.
+// A game written with package sim is saved, restored and hashed without calling it.
 //
-// # Holding state
+// # Reading a state
 //
-// [Declare] adds a column of plain rows to a [Catalog], and [NewStore] makes a
-// [Store] of those columns. A [Key] opens its [Column] or [Table] in any store
-// of the catalog. Rows live in pages, and the store knows which pages were
-// opened for writing.
+// What sim.World.Encode gives has its [Schema] in front, and so do the states in logs and
+// desync reports. [Parse] reads one into an [Image], and [Diff] compares two images by entity,
+// component and field. A [Save] is a state with the match that it is of.
 //
-// # Saving, restoring and hashing
+// # Plain data
 //
-// [Store.Save] puts the state in a numbered slot, copying only the pages written
-// since the last save. [Store.Load] and [Store.Hash] likewise touch only what
-// differs, so state at rest costs next to nothing.
-//
-// # Reading state without the game
-//
-// [Store.Encode] gives the same bytes for the same state on every platform, with
-// the [Schema] in front. [Parse] reads them into an [Image], and [Diff] compares
-// two images by entity, component and field.
+// A [Value] is plain data with its [Type], which can be printed and edited without its Go
+// type. [Layout] makes one of a struct, and [Codec] encodes what holds slices and strings too.
 //
 // # Describing a match
 //

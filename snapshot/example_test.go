@@ -3,26 +3,29 @@ package snapshot_test
 import (
 	"fmt"
 
+	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
 
-// State without an ECS: one table, saved twice, and compared through its bytes.
+// Two states are compared through their bytes, with no help from the game.
 func Example() {
 	type Tile struct{ Height, Water uint8 }
-	var catalog snapshot.Catalog
-	key, _ := snapshot.Declare[Tile](&catalog, "Tile", snapshot.RoleTable)
-	store, _ := snapshot.NewStore(&catalog)
+	rules := sim.NewRules("flood", 1)
+	sim.Input[bool](rules)
+	tiles := sim.Table[Tile](rules)
+	world, _ := sim.NewWorld(&sim.Game{Rules: rules}, sim.Config{Players: 1})
 
-	tiles := key.Table(store)
-	for range 1000 {
-		tiles.Append(Tile{Height: 3})
-	}
-	_ = store.Save(0)
-	tiles.Mut(700).Water = 9
-	_ = store.Save(1) // copies one page
+	world.Run(func(f *sim.Frame) {
+		for range 1000 {
+			tiles.Append(f, Tile{Height: 3})
+		}
+	})
+	_ = world.Save(0)
+	world.Run(func(f *sim.Frame) { tiles.Mut(f, 700).Water = 9 })
+	_ = world.Save(1)
 
-	before, _ := snapshot.Parse(store.Encode(0))
-	after, _ := snapshot.Parse(store.Encode(1))
+	before, _ := snapshot.Parse(world.Encode(0))
+	after, _ := snapshot.Parse(world.Encode(1))
 	differences, _ := snapshot.Diff(before, after)
 	for d := range differences {
 		fmt.Println(d)

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/internal/store"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
@@ -26,30 +27,31 @@ type hero struct {
 	Foe   sim.Entity
 }
 
-// sample is a store with a column of each role.
+// sample is a store with a column of each role. These tests are of package store too, since
+// each of the two checks what the other makes.
 type sample struct {
-	*snapshot.Store
-	entities snapshot.Column[uint32]
-	heroes   snapshot.Column[hero]
-	glows    snapshot.Column[uint8]
-	score    snapshot.Column[padded]
-	tiles    snapshot.Table[uint16]
+	*store.Store
+	entities store.Column[uint32]
+	heroes   store.Column[hero]
+	glows    store.Column[uint8]
+	score    store.Column[padded]
+	tiles    store.Table[uint16]
 }
 
-func declare[T any](t testing.TB, c *snapshot.Catalog, name string, role snapshot.Role) snapshot.Key[T] {
-	key, err := snapshot.Declare[T](c, name, role)
+func declare[T any](t testing.TB, c *store.Catalog, name string, role snapshot.Role) store.Key[T] {
+	key, err := store.Declare[T](c, name, role)
 	require.NoError(t, err)
 	return key
 }
 
-func newStore(t testing.TB, c *snapshot.Catalog) *snapshot.Store {
-	store, err := snapshot.NewStore(c)
+func newStore(t testing.TB, c *store.Catalog) *store.Store {
+	s, err := store.New(c)
 	require.NoError(t, err)
-	return store
+	return s
 }
 
 func newSample(t testing.TB) sample {
-	var c snapshot.Catalog
+	var c store.Catalog
 	tiles := declare[uint16](t, &c, "Tile", snapshot.RoleTable)
 	entities := declare[uint32](t, &c, "Entities", snapshot.RoleEntities)
 	heroes := declare[hero](t, &c, "Hero", snapshot.RoleComponent)
@@ -75,7 +77,15 @@ func filledSample(t testing.TB) sample {
 
 func (s sample) encode(t testing.TB) []byte {
 	require.NoError(t, s.Save(0))
-	return s.Encode(0)
+	return s.Export(0).Encode()
+}
+
+func decode(into *store.Store, slot int, data []byte) error {
+	image, err := snapshot.Parse(data)
+	if err != nil {
+		return err
+	}
+	return into.Import(slot, image)
 }
 
 func (s sample) image(t testing.TB) *snapshot.Image {

@@ -5,32 +5,15 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
+
+	"github.com/retick/retick/internal/packed"
 )
 
-// An Image is a state outside any store, readable through its schema alone.
+// An Image is a state outside any world, readable through its schema alone.
 type Image struct {
 	schema  Schema
-	encoded []byte    // the schema
-	columns [][]block // in ascending order, none empty
-}
-
-type block struct {
-	number int
-	mask   uint64
-	rows   []byte // the present ones, packed
-}
-
-// each yields the number of each present row within the block, and its bytes.
-func (b block) each() iter.Seq2[int, []byte] {
-	return func(yield func(int, []byte) bool) {
-		rows, size := b.rows, len(b.rows)/bits.OnesCount64(b.mask)
-		for m := b.mask; m != 0; m &= m - 1 {
-			if !yield(bits.TrailingZeros64(m), rows[:size:size]) {
-				return
-			}
-			rows = rows[size:]
-		}
-	}
+	encoded []byte           // the schema
+	columns [][]packed.Block // in ascending order, none empty
 }
 
 // A Row is one row of an image.
@@ -51,8 +34,8 @@ func (im *Image) Rows(column string) iter.Seq[Row] {
 			return
 		}
 		for _, b := range im.columns[c] {
-			for i, data := range b.each() {
-				index := b.number*BlockRows + i
+			for i, data := range b.Each() {
+				index := b.Number*packed.BlockRows + i
 				if !yield(Row{index, im.owner(im.schema[c], index), Value{im.schema[c].Type, data}}) {
 					return
 				}
@@ -61,7 +44,7 @@ func (im *Image) Rows(column string) iter.Seq[Row] {
 	}
 }
 
-// Hash computes from scratch the hash that Store.Hash gives for this state.
+// Hash computes from scratch the hash that a world gives for this state.
 func (im *Image) Hash() uint64 {
 	var sum uint64
 	var rows []byte
@@ -71,55 +54,26 @@ func (im *Image) Hash() uint64 {
 		}
 		size := heading.Type.Size()
 		for _, b := range im.columns[c] {
-			rows = append(rows[:0], make([]byte, bits.Len64(b.mask)*size)...)
-			for i, data := range b.each() {
+			rows = append(rows[:0], make([]byte, bits.Len64(b.Mask)*size)...)
+			for i, data := range b.Each() {
 				copy(rows[i*size:], data)
 			}
-			sum += blockTerm(columnTag(heading.Name), b.number, b.mask, rows)
+			sum += packed.BlockTerm(packed.ColumnTag(heading.Name), b.Number, b.Mask, rows)
 		}
 	}
 	return sum
 }
 
 // block returns a block of a column, which is empty if the image lacks it.
-func (im *Image) block(column, number int) block {
+func (im *Image) block(column, number int) packed.Block {
 	blocks := im.columns[column]
-	at, found := slices.BinarySearchFunc(blocks, number, func(b block, number int) int {
-		return cmp.Compare(b.number, number)
+	at, found := slices.BinarySearchFunc(blocks, number, func(b packed.Block, number int) int {
+		return cmp.Compare(b.Number, number)
 	})
 	if !found {
-		return block{number: number}
+		return packed.Block{Number: number}
 	}
 	return blocks[at]
-}
-
-// pairBlocks yields the blocks of two columns by number. One that a column lacks is empty.
-func pairBlocks(a, b []block) iter.Seq2[block, block] {
-	return func(yield func(block, block) bool) {
-		for len(a)+len(b) > 0 {
-			var x, y block
-			switch {
-			case len(b) == 0 || len(a) > 0 && a[0].number < b[0].number:
-				x, y.number, a = a[0], a[0].number, a[1:]
-			case len(a) == 0 || b[0].number < a[0].number:
-				x.number, y, b = b[0].number, b[0], b[1:]
-			default:
-				x, y, a, b = a[0], b[0], a[1:], b[1:]
-			}
-			if !yield(x, y) {
-				return
-			}
-		}
-	}
-}
-
-// row returns row i of the block, and whether it is present.
-func (b block) row(i int) ([]byte, bool) {
-	if b.mask>>i&1 == 0 {
-		return nil, false
-	}
-	size := len(b.rows) / bits.OnesCount64(b.mask)
-	return b.rows[bits.OnesCount64(b.mask&(1<<i-1))*size:][:size], true
 }
 
 // owner returns the live entity to which a row of a column belongs, or null.
@@ -127,9 +81,9 @@ func (im *Image) owner(column Heading, index int) ID {
 	if !column.ofEntities() {
 		return ID{}
 	}
-	generation, alive := im.block(im.schema.entities(), index/BlockRows).row(index % BlockRows)
+	generation, alive := im.block(im.schema.entities(), index/packed.BlockRows).Row(index % packed.BlockRows)
 	if !alive {
 		return ID{}
 	}
-	return ID{uint32(index), uint32(getUint(generation))}
+	return ID{uint32(index), uint32(packed.Uint(generation))}
 }

@@ -1,6 +1,10 @@
 package snapshot
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/retick/retick/internal/packed"
+)
 
 // AppendJSON appends the value as JSON, for a program to read. A struct is an object, an array
 // or a list is an array, and an entity is a string such as "12#40", or null.
@@ -28,7 +32,7 @@ func (v Value) AppendJSON(dst []byte) []byte {
 	case Text:
 		return appendJSONText(dst, string(v.Data[lengthBytes:][:v.length()]))
 	case Entity:
-		if getUint(v.Data) != 0 {
+		if packed.Uint(v.Data) != 0 {
 			return appendJSONText(dst, v.String())
 		}
 	}

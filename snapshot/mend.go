@@ -6,6 +6,8 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
+
+	"github.com/retick/retick/internal/packed"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 // the image a hash. It tries each field's value in an earlier state, unless that is nil,
 // and those near its own. A match of 64 bits leaves no doubt, so this can show a state of
 // which only the hash is known. It returns that state, or nil. The search is bounded.
-func (im *Image) Mend(hash uint64, earlier *Image) *Image {
+func (im imageBackstage) Mend(hash uint64, earlier *Image) *Image {
 	if earlier != nil && compareSchemas(im.schema, earlier.schema, "") != nil {
 		earlier = nil
 	}
@@ -49,8 +51,8 @@ func (im *Image) patched(patches ...patch) *Image {
 	for _, p := range patches {
 		out.columns[p.column] = slices.Clone(out.columns[p.column])
 		b := &out.columns[p.column][p.block]
-		b.rows = bytes.Clone(b.rows)
-		row, _ := b.row(int(p.row))
+		b.Rows = bytes.Clone(b.Rows)
+		row, _ := b.Row(int(p.row))
 		copy(row[p.offset:], p.data)
 	}
 	return out
@@ -74,21 +76,21 @@ func (im *Image) patches(earlier *Image, budget *int) iter.Seq2[patch, uint64] {
 
 func (im *Image) patchBlock(column, n int, earlier *Image, changed bool, budget *int, yield func(patch, uint64) bool) bool {
 	heading, b := im.schema[column], im.columns[column][n]
-	size, tag := heading.Type.Size(), columnTag(heading.Name)
-	rows := make([]byte, bits.Len64(b.mask)*size)
-	for i, row := range b.each() {
+	size, tag := heading.Type.Size(), packed.ColumnTag(heading.Name)
+	rows := make([]byte, bits.Len64(b.Mask)*size)
+	for i, row := range b.Each() {
 		copy(rows[i*size:], row)
 	}
-	term, old := blockTerm(tag, b.number, b.mask, rows), cmp.Or(earlier, im).block(column, b.number)
-	for i, row := range b.each() {
-		was, _ := old.row(i)
+	term, old := packed.BlockTerm(tag, b.Number, b.Mask, rows), cmp.Or(earlier, im).block(column, b.Number)
+	for i, row := range b.Each() {
+		was, _ := old.Row(i)
 		if bytes.Equal(row, was) == changed {
 			continue
 		}
 		for offset, data := range alternatives(Value{heading.Type, row}, was) {
 			part := rows[i*size+offset:][:len(data)]
 			copy(part, data)
-			change := blockTerm(tag, b.number, b.mask, rows) - term
+			change := packed.BlockTerm(tag, b.Number, b.Mask, rows) - term
 			copy(part, row[offset:])
 			if *budget -= len(rows) + trialCost; change != 0 && !yield(patch{int32(column), int32(n), int32(i), int32(offset), string(data)}, change) {
 				return false
@@ -108,8 +110,8 @@ func alternatives(row Value, was []byte) iter.Seq2[int, []byte] {
 				return
 			}
 			if kind != Text && kind != Length && width > 0 {
-				for value := range valuesNear(kind, getUint(leaf.Data)) {
-					if putUint(other[:width], value); !yield(offset, other[:width]) {
+				for value := range valuesNear(kind, packed.Uint(leaf.Data)) {
+					if packed.PutUint(other[:width], value); !yield(offset, other[:width]) {
 						return
 					}
 				}

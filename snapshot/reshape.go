@@ -2,10 +2,11 @@ package snapshot
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"math/bits"
 	"slices"
+
+	"github.com/retick/retick/internal/packed"
 )
 
 // Reshape returns the image under another schema, matching columns and fields by name.
@@ -14,14 +15,11 @@ import (
 //
 // A field that does not fit its new type is left so too. misfits has the first such of
 // each column, by the column's name. The error is for a schema or a size out of bounds.
-func (im *Image) Reshape(to Schema, defaults map[string][]byte) (out *Image, misfits map[string]error, err error) {
-	if err := to.validate(); err != nil {
+func (im imageBackstage) Reshape(to Schema, defaults map[string][]byte) (out *Image, misfits map[string]error, err error) {
+	if out, err = (schemaBackstage{to}).Blank(); err != nil {
 		return nil, nil, err
 	}
-	out, misfits = &Image{schema: to, columns: make([][]block, len(to))}, map[string]error{}
-	if out.encoded, err = json.Marshal(to); err != nil {
-		return nil, nil, err
-	}
+	misfits = map[string]error{}
 	sources := make([]int, len(to))
 	for c, heading := range to {
 		sources[c] = slices.IndexFunc(im.schema, func(h Heading) bool { return h.Name == heading.Name })
@@ -32,7 +30,7 @@ func (im *Image) Reshape(to Schema, defaults map[string][]byte) (out *Image, mis
 		if sources[c] >= 0 {
 			out.columns[c] = slices.Clone(im.columns[sources[c]])
 		} else if heading.Role == RoleResource {
-			out.columns[c] = []block{{mask: 1}}
+			out.columns[c] = []packed.Block{{Mask: 1}}
 		}
 	}
 	if size := out.pageBytes(); size > MaxStateBytes {
@@ -45,7 +43,7 @@ func (im *Image) Reshape(to Schema, defaults map[string][]byte) (out *Image, mis
 			stored = im.schema[sources[c]].Type
 		}
 		for i := range out.columns[c] {
-			err := out.columns[c][i].reshape(stored, heading, defaults[heading.Name])
+			err := reshapeBlock(&out.columns[c][i], stored, heading, defaults[heading.Name])
 			if err != nil && misfits[heading.Name] == nil {
 				misfits[heading.Name] = err
 			}
@@ -56,15 +54,15 @@ func (im *Image) Reshape(to Schema, defaults map[string][]byte) (out *Image, mis
 
 func (r Role) holdsRowsOf(other Role) bool { return r == other || r.byEntity() && other.byEntity() }
 
-// reshape gives a block rows of another type. Its own are of type stored, or nil if it has none.
-func (b *block) reshape(stored *Type, to Heading, initial []byte) (misfit error) {
+// reshapeBlock gives a block rows of another type. Its own are of type stored, or nil if it has none.
+func reshapeBlock(b *packed.Block, stored *Type, to Heading, initial []byte) (misfit error) {
 	old := *b
-	b.rows = make([]byte, bits.OnesCount64(b.mask)*to.Type.Size())
-	for i, row := range b.each() {
+	b.Rows = make([]byte, bits.OnesCount64(b.Mask)*to.Type.Size())
+	for i, row := range b.Each() {
 		if copy(row, initial); stored == nil {
 			continue
 		}
-		was, _ := old.row(i)
+		was, _ := old.Row(i)
 		old := Value{stored, was}
 		misfit = cmp.Or(misfit, Value{to.Type, row}.copyFrom(old, to.Name), old.checkTails(to.Type, to.Name))
 	}

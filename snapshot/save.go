@@ -3,10 +3,11 @@ package snapshot
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/retick/retick/internal/errs"
 )
 
 const (
@@ -32,16 +33,15 @@ func (s Save) Encode() ([]byte, error) {
 	return binary.LittleEndian.AppendUint64(out, xxhash.Sum64(out)), nil
 }
 
-// ErrNotSave says that some bytes are not what Save.Encode returns.
-var ErrNotSave = errors.New("not a retick save")
+var errNotSave = errs.Reword(ErrForeign, "not a retick save")
 
 // ParseSave reads what Encode wrote. The state shares data's memory. The error is
-// ErrNotSave, ErrNewer or ErrDamaged.
+// ErrForeign, ErrNewer or ErrDamaged.
 func ParseSave(data []byte) (Save, error) {
 	body, ok := bytes.CutPrefix(data, []byte(saveMagic))
 	switch end := len(data) - checksumBytes; {
 	case !ok:
-		return Save{}, ErrNotSave
+		return Save{}, errNotSave
 	case len(body) < 2+checksumBytes:
 		return Save{}, damaged("the save ends within its header")
 	case binary.LittleEndian.Uint16(body) > saveVersion:

@@ -3,9 +3,11 @@ package snapshot
 import (
 	"errors"
 	"fmt"
+
+	"github.com/retick/retick/internal/packed"
 )
 
-// Limits of a store. Bytes are counted in packed form, by whole pages.
+// Limits of a state. Bytes are counted in packed form, by whole pages.
 const (
 	MaxEntities   = 1 << 20
 	MaxTableRows  = 1 << 24
@@ -14,6 +16,10 @@ const (
 
 	maxColumns = 1024
 )
+
+// DefaultRetention is how many bytes the saved states of a world take at most, unless its
+// config says otherwise.
+const DefaultRetention = 1 << 30
 
 // Role says what the rows of a column stand for.
 type Role string
@@ -77,7 +83,7 @@ func (h Heading) validate() error {
 }
 
 // pageRows returns how many rows one page of the column has room for.
-func (h Heading) pageRows() int { return min(PageRows, h.Role.maxRows()) }
+func (h Heading) pageRows() int { return min(packed.PageRows, h.Role.maxRows()) }
 
 // A Schema describes the columns of a state, in the order of their names.
 type Schema []Heading

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/internal/packed"
 )
 
 // Set parses text into the leaf at path, as Leaves names it. Letter case,
@@ -34,7 +35,7 @@ func (v Value) Set(path, text string) error {
 			if rest, inside := strings.CutPrefix(name, l.prefix); inside {
 				digits, _, _ := strings.Cut(rest, "]")
 				index, _ := strconv.ParseUint(digits, 10, 32) // Leaves wrote it
-				putUint(l.length, max(getUint(l.length), index+1))
+				packed.PutUint(l.length, max(packed.Uint(l.length), index+1))
 			}
 		}
 		return nil
@@ -65,7 +66,7 @@ func (v Value) parse(name, text string) error {
 			return fmt.Errorf("%s has room for %d bytes, and %q has %d", name, v.Type.Len, text, len(text))
 		}
 		clear(v.Data)
-		putUint(v.Data[:lengthBytes], uint64(copy(v.Data[lengthBytes:], text)))
+		packed.PutUint(v.Data[:lengthBytes], uint64(copy(v.Data[lengthBytes:], text)))
 		return nil
 	case Bool:
 		var truth bool
@@ -91,6 +92,6 @@ func (v Value) parse(name, text string) error {
 	if err != nil {
 		return fmt.Errorf("%s wants %s, not %q", name, want, text)
 	}
-	putUint(v.Data, n)
+	packed.PutUint(v.Data, n)
 	return nil
 }

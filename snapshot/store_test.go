@@ -10,12 +10,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/internal/allocs"
+	"github.com/retick/retick/internal/packed"
+	"github.com/retick/retick/internal/store"
 	"github.com/retick/retick/snapshot"
 )
 
 // TestHashFollowsItsSpecification works the hash out by hand from docs/formats.md.
 func TestHashFollowsItsSpecification(t *testing.T) {
-	var c snapshot.Catalog
+	var c store.Catalog
 	bodies := declare[padded](t, &c, "Body", snapshot.RoleComponent)
 	entities := declare[uint32](t, &c, "Alive", snapshot.RoleEntities)
 	s := newStore(t, &c)
@@ -65,9 +67,9 @@ func TestHistoryLeavesNoTrace(t *testing.T) {
 
 // TestSlotsSharePagesAtRest measures what is held by the retention that it needs.
 func TestSlotsSharePagesAtRest(t *testing.T) {
-	const pages, pageBytes, slots = 20, 2 * snapshot.PageRows, 10
+	const pages, pageBytes, slots = 20, 2 * packed.PageRows, 10
 	s := newSample(t)
-	for range pages * snapshot.PageRows {
+	for range pages * packed.PageRows {
 		s.tiles.Append(1)
 	}
 	s.SetRetention((pages+slots-1)*pageBytes + 16)
@@ -77,7 +79,7 @@ func TestSlotsSharePagesAtRest(t *testing.T) {
 	}
 
 	*s.tiles.Mut(0)++
-	*s.tiles.Mut(snapshot.PageRows)++
+	*s.tiles.Mut(packed.PageRows)++
 	err := s.Save(0)
 	require.ErrorIs(t, err, snapshot.ErrLimit)
 	require.ErrorContains(t, err, "raise the retention")
@@ -109,7 +111,7 @@ func TestASteadyRingAllocatesNothing(t *testing.T) {
 
 func TestTableRuns(t *testing.T) {
 	s := newSample(t)
-	for i := range snapshot.PageRows + 10 {
+	for i := range packed.PageRows + 10 {
 		assert.Equal(t, i, s.tiles.Append(0))
 	}
 	require.NoError(t, s.Save(0))
@@ -126,20 +128,20 @@ func TestTableRuns(t *testing.T) {
 		require.Equal(t, uint16(i), tile)
 		seen++
 	}
-	assert.Equal(t, snapshot.PageRows+10, seen)
+	assert.Equal(t, packed.PageRows+10, seen)
 	assert.PanicsWithValue(t, "table Tile has 522 rows, so no row 522", func() { s.tiles.Get(seen) })
 }
 
 func TestMistakesAreNamed(t *testing.T) {
-	var c snapshot.Catalog
+	var c store.Catalog
 	key := declare[int8](t, &c, "A", snapshot.RoleTable)
-	_, err := snapshot.Declare[int16](&c, "A", snapshot.RoleResource)
+	_, err := store.Declare[int16](&c, "A", snapshot.RoleResource)
 	require.ErrorContains(t, err, "A is declared twice")
-	_, err = snapshot.Declare[[70_000]byte](&c, "Big", snapshot.RoleTable)
+	_, err = store.Declare[[70_000]byte](&c, "Big", snapshot.RoleTable)
 	require.ErrorContains(t, err, "Big has 70000 bytes a row")
 
 	s := newStore(t, &c)
-	_, err = snapshot.Declare[int8](&c, "Late", snapshot.RoleTable)
+	_, err = store.Declare[int8](&c, "Late", snapshot.RoleTable)
 	require.ErrorContains(t, err, "declare it at package level")
 	assert.PanicsWithValue(t, "slot 3 is empty: save to it first", func() { s.Load(3) })
 	assert.PanicsWithError(t, "A belongs to another game: declare it with the rules of this one", func() { key.Column(newSample(t).Store) })
@@ -147,13 +149,13 @@ func TestMistakesAreNamed(t *testing.T) {
 }
 
 func TestStateIsBounded(t *testing.T) {
-	var c snapshot.Catalog
+	var c store.Catalog
 	declare[uint32](t, &c, "Alive", snapshot.RoleEntities)
 	wide := declare[[snapshot.MaxRowBytes]byte](t, &c, "Wide", snapshot.RoleComponent)
 	column := wide.Column(newStore(t, &c))
 	assert.PanicsWithError(t, "over a limit: Wide would take the state past 256 MiB", func() {
 		for page := range 9 {
-			column.Set(page*snapshot.PageRows, [snapshot.MaxRowBytes]byte{})
+			column.Set(page*packed.PageRows, [snapshot.MaxRowBytes]byte{})
 		}
 	})
 	assert.Equal(t, 8, column.Len())

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/retick/retick/internal/packed"
 )
 
 // Kind is the sort of data that a Type describes.
@@ -25,7 +27,7 @@ const (
 	Uint64 Kind = "uint64"
 	Fixed  Kind = "fixed"  // a fixed.Num
 	Entity Kind = "entity" // an index and a generation
-	Length Kind = "length" // how much of a List is used; only ever a Leaf's kind
+	Length Kind = "length" // how much of a List is used; only Value.Leaves yields it
 	Struct Kind = "struct"
 	Array  Kind = "array"
 	List   Kind = "list" // a length, then room for Len elements
@@ -39,7 +41,7 @@ const (
 )
 
 const (
-	lengthBytes  = 4
+	lengthBytes  = packed.LengthBytes
 	maxTypeBytes = 16 << 20
 	maxTypeDepth = 32
 	maxNameBytes = 128

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/internal/packed"
 )
 
 // A Value is plain data in packed form, with its type. It can be read, printed
@@ -90,7 +91,7 @@ func (v Value) length() int {
 	if v.Type.Kind == Array {
 		return v.Type.Len
 	}
-	return int(min(getUint(v.Data[:lengthBytes]), uint64(v.Type.Len)))
+	return int(min(packed.Uint(v.Data[:lengthBytes]), uint64(v.Type.Len)))
 }
 
 // String prints the value for a person to read.
@@ -117,14 +118,14 @@ func (v Value) String() string {
 	case Bool:
 		return strconv.FormatBool(v.Data[0] != 0)
 	case Fixed:
-		return fixed.FromRaw(int64(getUint(v.Data))).String()
+		return fixed.FromRaw(int64(packed.Uint(v.Data))).String()
 	case Entity:
-		return ID{uint32(getUint(v.Data[:4])), uint32(getUint(v.Data[4:]))}.String()
+		return ID{uint32(packed.Uint(v.Data[:4])), uint32(packed.Uint(v.Data[4:]))}.String()
 	case Int8, Int16, Int32, Int64:
 		unused := 64 - 8*len(v.Data)
-		return strconv.FormatInt(int64(getUint(v.Data))<<unused>>unused, 10)
+		return strconv.FormatInt(int64(packed.Uint(v.Data))<<unused>>unused, 10)
 	}
-	return strconv.FormatUint(getUint(v.Data), 10)
+	return strconv.FormatUint(packed.Uint(v.Data), 10)
 }
 
 // An ID names an entity in a stored state.
@@ -177,7 +178,7 @@ func (v Value) copyElements(src Value, path string) (err error) {
 			return fmt.Errorf("%s was stored with %d elements and now has room for %d", path, src.length(), v.Type.Len)
 		}
 		clear(v.Data)
-		putUint(v.Data[:lengthBytes], uint64(src.length()))
+		packed.PutUint(v.Data[:lengthBytes], uint64(src.length()))
 	}
 	var stored []Value
 	for _, element := range src.elements() {
@@ -215,7 +216,7 @@ func (t *Type) cutValid(data []byte) (rest []byte, ok bool) {
 	case Bool:
 		return data[1:], data[0] <= 1
 	case List, Text:
-		if getUint(data[:lengthBytes]) > uint64(t.Len) {
+		if packed.Uint(data[:lengthBytes]) > uint64(t.Len) {
 			return nil, false
 		}
 		data = data[lengthBytes:]

@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/internal/store"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -43,7 +45,7 @@ func TestEditsLeadFromOneStateToTheNextAcrossSavesAndLoads(t *testing.T) {
 		s, rand := filledSample(t), fixed.NewRand(seed, 0)
 		require.NoError(t, s.Save(1))
 		watcher, rows := s.Watch(), rowsOf(s.image(t))
-		apply := func(e snapshot.Edit) {
+		apply := func(e store.Edit) {
 			key := fmt.Sprint(e.Column, e.Index)
 			before, had := rows[key]
 			require.False(t, e.Stray)
@@ -55,7 +57,7 @@ func TestEditsLeadFromOneStateToTheNextAcrossSavesAndLoads(t *testing.T) {
 			}
 		}
 		for range 60 {
-			var journal snapshot.Journal
+			var journal store.Journal
 			watcher.Begin(&journal, 0)
 			for range rand.IntN(4) {
 				s.changeAtRandom(&rand)
@@ -69,7 +71,7 @@ func TestEditsLeadFromOneStateToTheNextAcrossSavesAndLoads(t *testing.T) {
 			switch rand.IntN(4) {
 			case 0:
 				s.Load(1)
-				image, err := snapshot.Parse(s.Encode(1))
+				image, err := snapshot.Parse(s.Export(1).Encode())
 				require.NoError(t, err)
 				rows = rowsOf(image)
 			case 1:
@@ -84,7 +86,7 @@ func TestEditsLeadFromOneStateToTheNextAcrossSavesAndLoads(t *testing.T) {
 func TestAWriteToARowThatWasOnlyReadIsStray(t *testing.T) {
 	s := filledSample(t)
 	watcher := s.Watch()
-	var journal snapshot.Journal
+	var journal store.Journal
 	s.score.Read(0, 1)[0].Small++
 	watcher.Begin(&journal, 0)
 	s.heroes.Edit(3, 1)[0].Alive = false
@@ -106,7 +108,7 @@ func TestAHashAloneShowsOneOrTwoFieldsThatAreNearlyRight(t *testing.T) {
 		a, b := filledSample(t), filledSample(t)
 		played(a)
 		recorded(b)
-		mended := a.image(t).Mend(b.image(t).Hash(), earlier)
+		mended := backstage.Of(a.image(t)).Mend(b.image(t).Hash(), earlier)
 		if mended == nil {
 			return nil
 		}
@@ -132,13 +134,13 @@ func TestAHashAloneShowsOneOrTwoFieldsThatAreNearlyRight(t *testing.T) {
 }
 
 func TestAnArrayIsShortenedOnlyByItsZeros(t *testing.T) {
-	var long, short snapshot.Catalog
+	var long, short store.Catalog
 	key := declare[struct{ Bag [3]int8 }](t, &long, "Hero", snapshot.RoleResource)
 	declare[struct{ Bag [2]int8 }](t, &short, "Hero", snapshot.RoleResource)
 	s := sample{Store: newStore(t, &long)}
 	for last := range int8(2) {
 		key.Column(s.Store).Edit(0, 1)[0].Bag = [3]int8{1, 2, last}
-		_, misfits, err := s.image(t).Reshape(newStore(t, &short).Schema(), nil)
+		_, misfits, err := backstage.Of(s.image(t)).Reshape(newStore(t, &short).Schema(), nil)
 		require.NoError(t, err)
 		assert.Len(t, misfits, int(last))
 	}

@@ -5,12 +5,12 @@ import (
 	"syscall/js"
 	"time"
 
+	"github.com/retick/retick/internal/store"
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/play"
 	"github.com/retick/retick/screen"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/session/desync"
-	"github.com/retick/retick/snapshot"
 )
 
 // A match is a play.Match as retick.js drives it.
@@ -91,7 +91,7 @@ func (m *match) draw(args []js.Value) (js.Value, error) {
 }
 
 func (m *match) state([]js.Value) (js.Value, error) {
-	const spareSlot = snapshot.MaxSlots - 1
+	const spareSlot = store.MaxSlots - 1
 	if err := m.World.Save(spareSlot); err != nil {
 		return js.Undefined(), err
 	}

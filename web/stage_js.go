@@ -22,7 +22,7 @@ type stage struct {
 }
 
 func newStage(world *sim.World) *stage {
-	return &stage{screen: screen.Open(world.Game(), world), began: time.Now(), buffer: toBytes(nil)}
+	return &stage{screen: screen.Open(world), began: time.Now(), buffer: toBytes(nil)}
 }
 
 // draw takes the width and the height from the arguments.

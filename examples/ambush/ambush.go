@@ -54,7 +54,7 @@ var (
 			bySeat[s.Seat%snapshot.MaxSeats] = e
 		}
 	})
-	places = lag.Keep[fixed.Vec, [32]fixed.Vec](rules, "Places")
+	places = lag.Declare[fixed.Vec, [32]fixed.Vec](rules, "Places")
 )
 
 // Game is ambush.

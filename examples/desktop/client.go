@@ -56,7 +56,7 @@ func (c *client) run(ctx context.Context) {
 func (c *client) begin(match *play.Match) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.match, c.screen, c.news = match, screen.Open(c.config.Game, match.World), news{}
+	c.match, c.screen, c.news = match, screen.Open(match.World), news{}
 	if match.Seat < 0 {
 		fmt.Fprintln(os.Stderr, "watching", c.config.Game.Name())
 	} else {

@@ -67,7 +67,7 @@ func (r *rig) hold(seat int, in Input) { Inputs.Set(&r.seats[seat], in) }
 func (r *rig) put(e sim.Entity, at, velocity fixed.Vec) {
 	r.Run(func(f *sim.Frame) {
 		place(f, e, at)
-		Space.Edit(f, e).Velocity = velocity
+		Space.Mut(f, e).Velocity = velocity
 	})
 }
 

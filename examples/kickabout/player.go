@@ -51,7 +51,7 @@ func run(f *sim.Frame) {
 		if stick.IsZero() {
 			continue
 		}
-		body, speed := Space.Edit(f, e), runSpeed
+		body, speed := Space.Mut(f, e), runSpeed
 		if in.Kick {
 			speed = kickingSpeed
 		}
@@ -79,7 +79,7 @@ func kick(f *sim.Frame) {
 		}
 		me, _ := Space.Body(f, e)
 		for hit := range Space.Overlapping(f, boot, me.Position(), physics.Filter{Ignores: ^ballLayer}) {
-			ball, way := Space.Edit(f, hit.Body), in.stick().DivInt(2).Sub(hit.Normal).Normalize()
+			ball, way := Space.Mut(f, hit.Body), in.stick().DivInt(2).Sub(hit.Normal).Normalize()
 			ball.ApplyImpulse(way.Scale(shotSpeed.Mul(vigour(f, p)).Mul(ball.Mass().Amount)), hit.Point)
 			p.KickWait = kickWait.steps(f)
 			match.touch(e, p.Seat)

@@ -111,6 +111,6 @@ func place(f *sim.Frame, e sim.Entity, spot fixed.Vec) {
 	if err := Space.Teleport(f, e, spot, fixed.Num{}); err != nil {
 		panic(err) // every spot is on the pitch, and no body is ever removed
 	}
-	body := Space.Edit(f, e)
+	body := Space.Mut(f, e)
 	body.Velocity, body.Spin = fixed.Vec{}, fixed.Num{}
 }

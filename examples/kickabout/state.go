@@ -8,7 +8,7 @@ import (
 
 // The handles of the state. Space.Draw shows every shape, and these tell what each one is.
 var (
-	Space    = physics.New(rules, physics.Options{})
+	Space    = physics.Declare(rules, physics.Options{})
 	TheMatch = sim.Resource[Match](rules)
 	Players  = sim.Component[Player](rules)
 	Goals    = sim.Component[Goal](rules)

@@ -21,7 +21,7 @@ type Settings struct {
 func Game(name string, fill func(put func(physics.Body, physics.Shape))) *sim.Game {
 	rules := sim.NewRules(name, 1)
 	inputs, settings := sim.Input[Input](rules), sim.Setup(rules, Settings{})
-	space := physics.New(rules, physics.Options{NoSleep: true})
+	space := physics.Declare(rules, physics.Options{NoSleep: true})
 
 	start := func(f *sim.Frame) {
 		put := func(body physics.Body, shape physics.Shape) { physics.Must(space.Spawn(f, body, shape)) }

@@ -8,19 +8,22 @@ import (
 	"hash/crc32"
 	"math"
 
+	"github.com/retick/retick/internal/errs"
 	"github.com/retick/retick/snapshot"
 )
 
 // Extension is the usual ending of a log's file name.
 const Extension = ".rtlog"
 
-// What can be wrong with a log. Test for them with errors.Is.
+// What can be wrong with a log. Test for them with errors.Is, and for the ErrForeign, ErrNewer and
+// ErrDamaged of package snapshot.
 var (
 	ErrEmpty     = errors.New("the file is empty")
-	ErrForeign   = errors.New("the file is not a retick log")
-	ErrNewer     = errors.New("the log is in a newer format")
-	ErrDamaged   = errors.New("the log is damaged")
 	ErrTruncated = errors.New("the log is cut off")
+
+	errForeign = errs.Reword(snapshot.ErrForeign, "the file is not a retick log")
+	errNewer   = errs.Reword(snapshot.ErrNewer, "the log is in a newer format")
+	errDamaged = errs.Reword(snapshot.ErrDamaged, "the log is damaged")
 )
 
 // docs/formats.md has the layout of a log.

@@ -91,5 +91,5 @@ func (c chunk) fault(cause error) error {
 	if errors.As(cause, new(readError)) {
 		return cause
 	}
-	return fmt.Errorf("%w at byte %d, after frame %d: %w", ErrDamaged, c.offset-chunkHeaderBytes, c.frame, cause)
+	return fmt.Errorf("%w at byte %d, after frame %d: %w", errDamaged, c.offset-chunkHeaderBytes, c.frame, cause)
 }

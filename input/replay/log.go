@@ -51,7 +51,7 @@ type Log struct {
 // The log goes on reading from file.
 //
 // If the log is cut off or damaged after its start, Open returns all that comes
-// before that point, and with it ErrTruncated or ErrDamaged, saying where. With
+// before that point, and with it ErrTruncated or snapshot.ErrDamaged, saying where. With
 // any other error the log is nil.
 func Open(file io.ReaderAt, size int64) (*Log, error) {
 	if err := checkPreamble(file, size); err != nil {
@@ -90,16 +90,16 @@ func checkPreamble(file io.ReaderAt, size int64) error {
 		return err
 	}
 	if n := min(len(preamble), len(magic)); string(preamble[:n]) != magic[:n] {
-		return ErrForeign
+		return errForeign
 	}
 	if len(preamble) < preambleBytes {
 		return fmt.Errorf("%w at byte %d, before the match is described", ErrTruncated, size)
 	}
 	switch version := binary.LittleEndian.Uint16(preamble[len(magic):]); {
 	case version > formatVersion:
-		return fmt.Errorf("%w: version %d, and this build reads up to %d", ErrNewer, version, formatVersion)
+		return fmt.Errorf("%w: version %d, and this build reads up to %d", errNewer, version, formatVersion)
 	case version == 0:
-		return fmt.Errorf("%w: its format version is 0", ErrDamaged)
+		return fmt.Errorf("%w: its format version is 0", errDamaged)
 	}
 	return nil
 }
@@ -121,7 +121,7 @@ func (l *Log) brokenAt(offset int64, cause error) (*Log, error) {
 	if errors.Is(cause, ErrTruncated) {
 		return readable, fmt.Errorf("%w %s: it is whole up to byte %d", ErrTruncated, place, offset)
 	}
-	return readable, fmt.Errorf("%w at byte %d, %s: %w", ErrDamaged, offset, place, cause)
+	return readable, fmt.Errorf("%w at byte %d, %s: %w", errDamaged, offset, place, cause)
 }
 
 // readChunk reads and checks the chunk at offset, leaving its payload in l.stored.

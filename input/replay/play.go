@@ -90,7 +90,7 @@ func (l *Log) Verify(game Game) (hash uint64, err error) {
 	}
 	if ender, ok := game.(interface{ Result() snapshot.Value }); ok && l.Finished {
 		if !bytes.Equal(ender.Result().Data, l.Result.Data) {
-			return hash, fmt.Errorf("%w: its result is not that of its last state", ErrDamaged)
+			return hash, fmt.Errorf("%w: its result is not that of its last state", errDamaged)
 		}
 	}
 	return hash, nil

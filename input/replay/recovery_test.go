@@ -10,6 +10,7 @@ import (
 
 	"github.com/retick/retick/input/replay"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/snapshot"
 )
 
 // recordSparsely records 100 steps as a session does that saves every so many
@@ -91,5 +92,5 @@ func TestABadRecoveryIsDamage(t *testing.T) {
 	world := g.world(t, sim.Config{})
 	require.NoError(t, world.Save(0))
 	other := world.Encode(0)
-	require.ErrorIs(t, readAll(g, slices.Concat(head, forgeChunk(t, 'R', 0, uint32(len(other)), other), rest)), replay.ErrDamaged)
+	require.ErrorIs(t, readAll(g, slices.Concat(head, forgeChunk(t, 'R', 0, uint32(len(other)), other), rest)), snapshot.ErrDamaged)
 }

@@ -170,11 +170,11 @@ func TestAFlippedBitAnywhereIsFound(t *testing.T) {
 		_, err := open(data)
 		switch {
 		case at < 8:
-			require.ErrorIs(t, err, replay.ErrForeign)
+			require.ErrorIs(t, err, snapshot.ErrForeign)
 		case at == 9:
-			require.ErrorIs(t, err, replay.ErrNewer)
+			require.ErrorIs(t, err, snapshot.ErrNewer)
 		default:
-			require.ErrorIs(t, err, replay.ErrDamaged, "flipped at %d", at)
+			require.ErrorIs(t, err, snapshot.ErrDamaged, "flipped at %d", at)
 		}
 	}
 }
@@ -312,7 +312,7 @@ func TestAKeyframeThatIsNotItsFramesStateIsFound(t *testing.T) {
 	log := mustOpen(t, file.Bytes())
 	_, err := g.verify(t, log)
 	require.ErrorContains(t, err, "after frame 10: a keyframe is not the state of its frame")
-	require.ErrorIs(t, log.Seek(g.world(t, sim.Config{}), 10), replay.ErrDamaged)
+	require.ErrorIs(t, log.Seek(g.world(t, sim.Config{}), 10), snapshot.ErrDamaged)
 	_, err = log.Verify(world)
 	require.EqualError(t, err, "the game is at frame 15: verify a log on a fresh one")
 }
@@ -398,7 +398,7 @@ func TestNoLengthInALogIsTrusted(t *testing.T) {
 		_, opening := open(data)
 		err := errors.Join(opening, readAll(g, data))
 		runtime.ReadMemStats(&after)
-		require.ErrorIs(t, err, replay.ErrDamaged, what)
+		require.ErrorIs(t, err, snapshot.ErrDamaged, what)
 		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(2<<20), what)
 	}
 }

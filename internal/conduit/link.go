@@ -17,11 +17,8 @@ import (
 	"github.com/retick/retick/netpeer"
 )
 
-// ErrLost is wrapped by the Err of a Closed event when the link failed.
-var ErrLost = errors.New("the connection was lost")
-
 // ErrHungUp is a failure, except as the answer to our goodbye.
-var ErrHungUp = fmt.Errorf("%w: the peer hung up without a goodbye", ErrLost)
+var ErrHungUp = fmt.Errorf("%w: the peer hung up without a goodbye", netpeer.ErrLost)
 
 // Close waits for the peer while data moves, within these limits.
 const (
@@ -129,7 +126,7 @@ func (l *Link) Close() error {
 	}
 	l.Flush()
 	if !l.linger() && l.Backlog() > 0 {
-		return fmt.Errorf("%w: the peer did not confirm the last %d bytes of messages", ErrLost, l.Backlog())
+		return fmt.Errorf("%w: the peer did not confirm the last %d bytes of messages", netpeer.ErrLost, l.Backlog())
 	}
 	return nil
 }

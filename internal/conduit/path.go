@@ -64,7 +64,7 @@ func (p *Path) OnDatagram(data []byte) {
 func (p *Path) OnFrame(frame []byte) {
 	p.heard.Store(true)
 	if err := p.handleFrame(frame); err != nil {
-		p.link.End(fmt.Errorf("%w: the peer sent %w", ErrLost, err))
+		p.link.End(fmt.Errorf("%w: the peer sent %w", netpeer.ErrLost, err))
 	}
 }
 

@@ -58,7 +58,7 @@ func (f *File) read(content io.ReaderAt, size int64) error {
 		f.kind, f.manifest, f.log, f.fault = kindLog, log.Manifest, log, err
 		return nil
 	}
-	if !errors.Is(err, replay.ErrForeign) {
+	if !errors.Is(err, snapshot.ErrForeign) {
 		return err
 	}
 
@@ -69,7 +69,7 @@ func (f *File) read(content io.ReaderAt, size int64) error {
 		if err != nil {
 			return err
 		}
-		if err = parse(data); errors.Is(err, desync.ErrForeign) || errors.Is(err, snapshot.ErrNotSave) || errors.Is(err, snapshot.ErrForeign) {
+		if err = parse(data); errors.Is(err, snapshot.ErrForeign) {
 			continue
 		}
 		if size > desync.MaxBytes {

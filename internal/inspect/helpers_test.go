@@ -11,7 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/internal/inspect"
+	"github.com/retick/retick/internal/trace"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
@@ -92,7 +94,7 @@ func (r run) play(t testing.TB) record {
 		}
 		if frame == frames-1 {
 			out.before = world.Encode(0)
-			world.Trace(sim.TraceOptions{Budget: 1 << 30})
+			backstage.Of(world).Trace(trace.Options{Budget: 1 << 30})
 		}
 		seats := world.Input().NewSeats(out.manifest.Players)
 		inputs.Set(&seats[0], stick{int8(frame%3 + 1)})

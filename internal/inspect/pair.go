@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/snapshot"
 )
@@ -24,7 +25,7 @@ type pair struct {
 // mend works out the state that is not at hand from its hash, if it is near enough to the other.
 func (p *pair) mend(hashes [2]desync.Hash) bool {
 	has := p.lead()
-	p.images[1-has] = p.images[has].Mend(uint64(hashes[1-has]), p.before)
+	p.images[1-has] = backstage.Of(p.images[has]).Mend(uint64(hashes[1-has]), p.before)
 	p.mended = p.whole()
 	return p.mended
 }

@@ -7,8 +7,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/internal/trace"
 	"github.com/retick/retick/session/desync"
-	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -55,12 +56,12 @@ type turn struct {
 	system string
 }
 
-type editedRows map[rowKey][2]*sim.Edit
+type editedRows map[rowKey][2]*trace.Edit
 
 // writesOf returns nil unless one of the accounts was traced.
 func writesOf(schema snapshot.Schema, accounts [2]*desync.Account) *writes {
 	w := &writes{schema: schema, left: allowance{differing: 1000, equal: 1000}}
-	edits, order := map[turn]editedRows{}, map[string]int{outside: sim.Outside}
+	edits, order := map[turn]editedRows{}, map[string]int{outside: trace.Outside}
 	for side, a := range accounts {
 		if w.Sides, w.Traced[side] = append(w.Sides, a.Name), traced(a); !w.Traced[side] {
 			continue
@@ -68,7 +69,7 @@ func writesOf(schema snapshot.Schema, accounts [2]*desync.Account) *writes {
 		for _, s := range a.Steps {
 			for i := range s.Edits {
 				e, t := &s.Edits[i], turn{s.Frame, outside}
-				if e.System != sim.Outside {
+				if e.System != trace.Outside {
 					t.system = a.Systems[e.System]
 				}
 				if order[t.system] = e.System; edits[t] == nil {
@@ -125,7 +126,7 @@ func (w *writes) writer(t turn, rows editedRows) writer {
 }
 
 // linesOf returns a line for each field of a row that either side changed.
-func (w *writes) linesOf(key rowKey, edits [2]*sim.Edit) (lines []line, whole bool) {
+func (w *writes) linesOf(key rowKey, edits [2]*trace.Edit) (lines []line, whole bool) {
 	heading, _ := headingIn(w.schema, key.column)
 	places, whole := map[string]int{}, true
 	for side, e := range edits {
@@ -133,7 +134,7 @@ func (w *writes) linesOf(key rowKey, edits [2]*sim.Edit) (lines []line, whole bo
 			continue
 		}
 		n := 0
-		for d := range heading.Diff(key.index, e.Entity, e.Before, e.After) {
+		for d := range backstage.Of(heading).Diff(key.index, e.Entity, e.Before, e.After) {
 			if n++; n > maxFieldsOfRow {
 				whole = false
 				break

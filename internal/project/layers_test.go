@@ -21,12 +21,13 @@ const (
 
 // A package may import those of its own layer and of earlier ones.
 var layers = [][]string{
+	{"internal/backstage", "internal/errs", "internal/fifo", "internal/packed"},
 	{"fixed", "snapshot", "netpeer", "internal/bitstream", "internal/wire", "internal/signal", "internal/typed", "internal/socket"},
-	{"internal/conduit", "internal/uplink", "netpeer/internal/relay"},
+	{"internal/store", "internal/trace", "internal/conduit", "internal/uplink", "netpeer/internal/relay"},
 	{"sim", "input", "netpeer/simnet", "netpeer/rtc", "netpeer/rtc/internal/field", "netpeer/linktest", "netpeer/message"},
 	{"sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver"},
-	{"sim/anim", "sim/lag", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "input/sheet", "netpeer/lobby"},
-	{"session", "screen"},
+	{"sim/anim", "sim/lag", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "internal/sheet", "netpeer/lobby"},
+	{"session", "session/internal/queue", "screen"},
 	{"session/desync", "session/reconcile", "session/authority", "session/authority/visit"},
 	{"internal/inspect", "internal/sabotage"},
 	{"play"},
@@ -40,6 +41,7 @@ var layers = [][]string{
 
 var core = []string{
 	"fixed", "snapshot", "sim", "sim/anim", "sim/lag", "input", "session", "session/reconcile", "internal/wire",
+	"internal/store", "internal/packed", "session/internal/queue",
 	"sim/physics", "sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver",
 }
 

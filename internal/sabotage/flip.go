@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/internal/store"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
@@ -11,13 +13,13 @@ import (
 
 // Tamper flips a bit of a world's live state. It uses the last slot.
 func (p *Plan) Tamper(world *sim.World) error {
-	const slot = snapshot.MaxSlots - 1
+	const slot = store.MaxSlots - 1
 	if err := world.Save(slot); err != nil {
 		return err
 	}
-	image := world.Export(slot)
+	image := backstage.Of(world).Export(slot)
 	p.Flipped = append(p.Flipped, p.flip(image, world.Frame()))
-	err := world.Import(slot, image)
+	err := backstage.Of(world).Import(slot, image)
 	world.Load(slot)
 	return err
 }

@@ -10,11 +10,12 @@ import (
 	"github.com/retick/retick/internal/conduit"
 	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/internal/socket"
+	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/netpeer/internal/relay"
 	"github.com/retick/retick/netpeer/rtc"
 )
 
-var errPeerGone = fmt.Errorf("%w: the peer has left the room", conduit.ErrLost)
+var errPeerGone = fmt.Errorf("%w: the peer has left the room", netpeer.ErrLost)
 
 // detours is what the server offers to links that cannot do without it.
 type detours struct {
@@ -47,7 +48,7 @@ func (m *mesh) loseServer(cause error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, p := range m.peers {
-		p.core.LoseDetour(fmt.Errorf("%w: it was relayed, and: %w", conduit.ErrLost, cause))
+		p.core.LoseDetour(fmt.Errorf("%w: it was relayed, and: %w", netpeer.ErrLost, cause))
 	}
 }
 

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/retick/retick/internal/errs"
 	"github.com/retick/retick/internal/signal"
 	"github.com/retick/retick/netpeer/rtc"
+	"github.com/retick/retick/snapshot"
 )
 
 // The ways in which Join fails. It wraps them with the details; test with errors.Is.
@@ -19,7 +21,7 @@ var (
 	ErrProtocol  = errors.New("the server is not compatible")
 	ErrBadName   = errors.New("bad name")
 	ErrRoomFull  = errors.New("the room is full")
-	ErrMismatch  = errors.New("the room is for another match")
+	ErrMismatch  = errs.Reword(snapshot.ErrMismatch, "the room is for another match")
 	ErrPeerLeft  = errors.New("a player left while connecting")
 	ErrNoPath    = rtc.ErrNoPath
 )

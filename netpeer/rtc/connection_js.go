@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/internal/conduit"
+	"github.com/retick/retick/netpeer"
 )
 
 // A browser chooses its own addresses, timeouts and congestion control.
@@ -158,7 +159,7 @@ func isOpen(channel js.Value) bool { return channel.Get("readyState").String() =
 
 func (c *browserConnection) send(channel js.Value, data []byte) {
 	if err := try(func() { channel.Call("send", c.bytes.toJS(data)) }); err != nil {
-		c.path.onEnd(fmt.Errorf("%w: the browser refused a send: %w", ErrLost, err))
+		c.path.onEnd(fmt.Errorf("%w: the browser refused a send: %w", netpeer.ErrLost, err))
 		c.peer.Call("close") // no later frame may follow a lost one
 	}
 }

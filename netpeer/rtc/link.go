@@ -5,9 +5,6 @@ import (
 	"github.com/retick/retick/netpeer"
 )
 
-// ErrLost is wrapped by the Err of a Closed event when the link failed.
-var ErrLost = conduit.ErrLost
-
 // A Link is a WebRTC connection to one peer. It implements [netpeer.Link].
 type Link struct {
 	core   *conduit.Link

@@ -76,7 +76,7 @@ func TestCloseGivesUpOnAnUnreachablePeer(t *testing.T) {
 	r.lossPercent.Store(100)
 	require.NoError(t, a.SendMessage([]byte("lost")))
 	err := a.Close()
-	require.ErrorIs(t, err, ErrLost)
+	require.ErrorIs(t, err, netpeer.ErrLost)
 	assert.ErrorContains(t, err, "the last 4 bytes")
 }
 
@@ -90,7 +90,7 @@ func TestASilentPathFailsBothEnds(t *testing.T) {
 	for _, l := range []*Link{a, b} {
 		event := nextEvent(t, l)
 		assert.Equal(t, netpeer.Closed, event.Kind)
-		assert.ErrorIs(t, event.Err, ErrLost)
+		assert.ErrorIs(t, event.Err, netpeer.ErrLost)
 	}
 }
 
@@ -175,7 +175,7 @@ func TestAPeerThatBreaksTheProtocolIsDropped(t *testing.T) {
 			for event.Kind == netpeer.Message {
 				event = nextEvent(t, b)
 			}
-			require.ErrorIs(t, event.Err, ErrLost)
+			require.ErrorIs(t, event.Err, netpeer.ErrLost)
 			assert.ErrorContains(t, event.Err, want)
 		})
 	}

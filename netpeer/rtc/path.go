@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/retick/retick/internal/conduit"
+	"github.com/retick/retick/netpeer"
 )
 
 // The channels' numbers are fixed beforehand, which saves a round trip.
@@ -42,7 +43,7 @@ type connection interface {
 // What a connection's Via returns.
 const viaWebRTC, viaTURN = "webrtc", "turn"
 
-var errNoAnswer = fmt.Errorf("%w: the peer does not answer, or failed the encryption handshake", ErrLost)
+var errNoAnswer = fmt.Errorf("%w: the peer does not answer, or failed the encryption handshake", netpeer.ErrLost)
 
 // A path is one of a link's connections. The first has number 0, and each restart
 // makes another. None of its methods blocks, so a browser's callbacks may call them.

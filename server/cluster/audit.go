@@ -48,7 +48,7 @@ func openAudit(dir string) (*audit, error) {
 
 func (a *audit) damaged(how string) error {
 	return fmt.Errorf("%w: %s. Restore %s from a backup, or remove %s there to go on with what is left",
-		ErrDamaged, how, filepath.Dir(a.file.Name()), auditFile)
+		errDamaged, how, filepath.Dir(a.file.Name()), auditFile)
 }
 
 func (a *audit) expectsNothing() bool { return a == nil || a.total == 0 }

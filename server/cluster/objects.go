@@ -14,7 +14,9 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/retick/retick/internal/errs"
 	"github.com/retick/retick/session/authority"
+	"github.com/retick/retick/snapshot"
 )
 
 // Each shared room has a subject in one stream. An entry is one or more messages there, which
@@ -31,8 +33,8 @@ const (
 	DefaultMaxStore = 1 << 30
 )
 
-// ErrDamaged says that the store has lost something that it had acknowledged.
-var ErrDamaged = errors.New("the object store is damaged")
+// errDamaged says that the store has lost something that it had acknowledged.
+var errDamaged = errs.Reword(snapshot.ErrDamaged, "the object store is damaged")
 
 type objects struct {
 	js       jetstream.JetStream
@@ -76,7 +78,7 @@ type piece struct {
 func pieceOf(m *jetstream.RawStreamMsg) (p piece, err error) {
 	p = piece{sequence: m.Sequence, whole: m.Header.Get(wholeHeader) != "", writer: m.Header.Get(writerHeader), data: m.Data}
 	if _, err := fmt.Sscanf(m.Header.Get(numberHeader)+" "+m.Header.Get(pieceHeader), "%d %d/%d", &p.number, &p.index, &p.count); err != nil {
-		return p, fmt.Errorf("%w: message %d is not a part of an entry", ErrDamaged, m.Sequence)
+		return p, fmt.Errorf("%w: message %d is not a part of an entry", errDamaged, m.Sequence)
 	}
 	return p, nil
 }
@@ -106,7 +108,7 @@ func (n *Node) OpenRoom(ctx context.Context, name string) (entries [][]byte, add
 		}
 		if m == nil {
 			if !sound || len(entries) > 0 && !based || j.last.number < n.audit.lastOf(j.subject) {
-				return nil, nil, fmt.Errorf("%w: some of what was written for the room is missing", ErrDamaged)
+				return nil, nil, fmt.Errorf("%w: some of what was written for the room is missing", errDamaged)
 			}
 			return entries, j.add, nil
 		}
@@ -136,7 +138,7 @@ func (j *journal) add(ctx context.Context, entry []byte, whole bool) error {
 	if size, err := n.storeSize(ctx, len(entry)); err != nil {
 		return err
 	} else if size > n.maxStore && (!whole || len(entry) > j.bytes) {
-		return fmt.Errorf("%w: it may take %d bytes", authority.ErrFull, n.maxStore)
+		return fmt.Errorf("%w: it may take %d bytes", authority.ErrStoreFull, n.maxStore)
 	}
 	var first uint64
 	parts := slices.Collect(slices.Chunk(entry, pieceBytes))

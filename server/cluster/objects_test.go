@@ -14,6 +14,7 @@ import (
 
 	"github.com/retick/retick/server/cluster"
 	"github.com/retick/retick/session/authority"
+	"github.com/retick/retick/snapshot"
 )
 
 func embed(t *testing.T, c cluster.Config) (*cluster.Node, error) {
@@ -78,8 +79,8 @@ func TestAFullStoreTakesOnlyWhatShrinks(t *testing.T) {
 	defer node.Close()
 	big := strings.Repeat("X", 9000)
 	require.NoError(t, write(t, node, "den", big))
-	require.ErrorIs(t, write(t, node, "hall", big), authority.ErrFull)
-	require.ErrorIs(t, write(t, node, "den", strings.ToLower(big)), authority.ErrFull)
+	require.ErrorIs(t, write(t, node, "hall", big), authority.ErrStoreFull)
+	require.ErrorIs(t, write(t, node, "den", strings.ToLower(big)), authority.ErrStoreFull)
 	require.NoError(t, write(t, node, "den", big[:2000]))
 	require.NoError(t, write(t, node, "hall", big[:5000]))
 }
@@ -124,7 +125,7 @@ func TestDamageIsNamedEachTimeAndNeverTakenForAnEmptyStore(t *testing.T) {
 				_, err = read(t, node, "den")
 				node.Close()
 			}
-			assert.ErrorIs(t, err, cluster.ErrDamaged, fmt.Sprint(name, try))
+			assert.ErrorIs(t, err, snapshot.ErrDamaged, fmt.Sprint(name, try))
 		}
 	}
 }

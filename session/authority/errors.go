@@ -20,14 +20,14 @@ var (
 	ErrLeft         = errors.New("the client has left")
 	ErrKicked       = errors.New("kicked")
 	ErrIdle         = errors.New("idle")
-	ErrFull         = errors.New("the store is full")
+	ErrStoreFull    = errors.New("the store is full")
 	ErrStore        = errors.New("the store has failed")
 )
 
 // causes are those errors, as they are numbered on the wire.
 var causes = []error{
 	nil, ErrNotConnected, ErrUnknown, ErrNotOwner, ErrNotShared, ErrTaken, ErrInvalid, ErrLimit,
-	ErrDestroyed, ErrDenied, ErrKicked, ErrIdle, ErrFull, ErrStore, ErrLeft,
+	ErrDestroyed, ErrDenied, ErrKicked, ErrIdle, ErrStoreFull, ErrStore, ErrLeft,
 }
 
 // A verdict is an error on the wire. The zero value is none.

@@ -51,7 +51,7 @@ func (d *disk) land() error {
 	case d.failure != nil:
 		return d.failure
 	case d.limit > 0 && d.size()+len(entry) > d.limit && (!d.whole || len(entry) > d.size()):
-		return authority.ErrFull
+		return authority.ErrStoreFull
 	case d.whole:
 		d.entries = nil
 	}

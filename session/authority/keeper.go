@@ -149,11 +149,11 @@ func (r *Room) write(whole, withMoves bool) {
 	r.store.Append(entry, whole)
 }
 
-// Saved says how the store's latest Append has ended. After ErrFull the store must be as it was, and
+// Saved says how the store's latest Append has ended. After ErrStoreFull the store must be as it was, and
 // the requests are refused. After any other error nobody knows, so the room ends.
 func (r *Room) Saved(err error) {
 	r.writing = false
-	switch full := errors.Is(err, ErrFull); {
+	switch full := errors.Is(err, ErrStoreFull); {
 	case err == nil:
 		r.wrote(r.size, r.whole)
 	case full && !r.whole: // which may take less room than what it replaces

@@ -79,7 +79,7 @@ func TestAFullStoreRefusesAndCanBeEmptied(t *testing.T) {
 	for err == nil {
 		_, err = r.try(ann, "", spec)
 	}
-	require.ErrorIs(t, err, authority.ErrFull)
+	require.ErrorIs(t, err, authority.ErrStoreFull)
 	assert.Len(t, ann.facts(), 3)
 	r.make(ann, authority.Shared)
 

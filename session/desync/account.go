@@ -9,6 +9,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/internal/trace"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
@@ -37,9 +39,11 @@ type Account struct {
 
 // A Step is what each system changed in one step.
 type Step struct {
-	sim.Step
+	traced
 	Inputs Hash `json:"inputs"` // of all that the seats gave, and of what validation made of it
 }
+
+type traced = trace.Step
 
 // A Build says what program ran, and where.
 type Build struct {
@@ -77,14 +81,14 @@ func ThisBuild() Build {
 }
 
 // AccountOf returns a world's account of its steps from one frame to another, whose state
-// is in a slot. The world must be traced, for the account to have the steps.
+// is in a slot. The world needs a Witness, for the account to have the steps.
 func AccountOf(name string, world *sim.World, from, frame, slot int) Account {
 	a := Account{
 		Name: name, Build: ThisBuild(), Frame: frame, Hash: Hash(world.Hash(slot)), State: world.Encode(slot),
 		Systems: world.Game().SystemNames(), Stray: StrayOf(world),
 	}
 	for room := maxEdits; from < frame; from++ {
-		step := world.Traced(from)
+		step := backstage.Of(world).Traced(from)
 		if step == nil {
 			a.Steps = nil
 			break
@@ -103,20 +107,20 @@ func AccountOf(name string, world *sim.World, from, frame, slot int) Account {
 	return a
 }
 
-// StrayOf returns the place of the first write in a traced world that went round the
-// engine, or nil. Its values are those before and after.
+// StrayOf returns the place of the first write that went round the engine in a world with a
+// Witness, or nil. Its values are those before and after.
 func StrayOf(world *sim.World) *Place {
-	stray := world.Stray()
+	stray := backstage.Of(world).Stray()
 	if stray == nil {
 		return nil
 	}
 	p, systems := &Place{Frame: stray.Frame}, world.Game().SystemNames()
-	if stray.Exact && stray.System != sim.Outside {
+	if stray.Exact && stray.System != trace.Outside {
 		p.System = systems[stray.System]
 	}
 	if stray.Asset == "" {
 		heading := headingOf(world.Manifest().Schema, stray.Column)
-		for d := range heading.Diff(stray.Index, stray.Entity, stray.Before, stray.After) {
+		for d := range backstage.Of(heading).Diff(stray.Index, stray.Entity, stray.Before, stray.After) {
 			p.locate(d)
 			break
 		}

@@ -10,14 +10,14 @@ import (
 	"io/fs"
 	"time"
 
+	"github.com/retick/retick/internal/errs"
 	"github.com/retick/retick/snapshot"
 )
 
-// What can be wrong with a report's file. Test for them with errors.Is.
 var (
-	ErrForeign = errors.New("the file is not a desync report")
-	ErrNewer   = errors.New("the report is in a newer format")
-	ErrDamaged = errors.New("the report is damaged")
+	errForeign = errs.Reword(snapshot.ErrForeign, "the file is not a desync report")
+	errNewer   = errs.Reword(snapshot.ErrNewer, "the report is in a newer format")
+	errDamaged = errs.Reword(snapshot.ErrDamaged, "the report is damaged")
 )
 
 // docs/formats.md has the layout of a report.
@@ -75,7 +75,7 @@ func (r *Report) Encode() ([]byte, error) {
 }
 
 // Parse reads what Encode wrote, and checks all of it but the log. Text that cannot be
-// printed is replaced. The error is ErrForeign, ErrNewer or ErrDamaged.
+// printed is replaced. The error is snapshot.ErrForeign, snapshot.ErrNewer or snapshot.ErrDamaged.
 func Parse(data []byte) (*Report, error) { return parse(data, limits{128 << 20, MaxBytes, 1 << 21}) }
 
 // limits bound what a report unpacks to.
@@ -86,16 +86,16 @@ type limits struct {
 
 func parse(data []byte, most limits) (*Report, error) {
 	if !bytes.HasPrefix(data, []byte("PK\x03\x04")) {
-		return nil, ErrForeign
+		return nil, errForeign
 	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return nil, fmt.Errorf("%w, or cut off: %w", ErrDamaged, err)
+		return nil, fmt.Errorf("%w, or cut off: %w", errDamaged, err)
 	}
 	u := unpacker{archive: archive, room: most.bytes}
 	described := u.read(indexName, most.indexBytes)
 	if described == nil && u.err == nil {
-		return nil, ErrForeign
+		return nil, errForeign
 	}
 	r, err := parseIndex(described, most.items)
 	if err != nil && u.err == nil {
@@ -105,7 +105,7 @@ func parse(data []byte, most limits) (*Report, error) {
 		u.readParts(r)
 	}
 	if u.err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrDamaged, u.err)
+		return nil, fmt.Errorf("%w: %s", errDamaged, u.err.Error()) // a part that is foreign does not make the whole so
 	}
 	return r, nil
 }
@@ -113,10 +113,10 @@ func parse(data []byte, most limits) (*Report, error) {
 func parseIndex(data []byte, items int) (*Report, error) {
 	var version struct{ Format int }
 	if json.Unmarshal(data, &version) != nil || version.Format < 1 {
-		return nil, ErrForeign
+		return nil, errForeign
 	}
 	if version.Format > formatVersion {
-		return nil, fmt.Errorf("%w: version %d, and this build reads up to %d", ErrNewer, version.Format, formatVersion)
+		return nil, fmt.Errorf("%w: version %d, and this build reads up to %d", errNewer, version.Format, formatVersion)
 	}
 	ix := index{Report: new(Report)}
 	err := checkItems(data, items)
@@ -130,7 +130,7 @@ func parseIndex(data []byte, items int) (*Report, error) {
 		err = ix.check()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w: %s: %w", ErrDamaged, indexName, err)
+		return nil, fmt.Errorf("%w: %s: %w", errDamaged, indexName, err)
 	}
 	return ix.Report, nil
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/internal/trace"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
@@ -23,7 +25,7 @@ func (q *inquiry) nameCandidates(game *sim.Game) {
 	for _, a := range witnesses {
 		for _, step := range a.Steps {
 			for _, e := range step.Edits {
-				if e.Column == q.Component && e.System != sim.Outside && !slices.Contains(q.Candidates, a.Systems[e.System]) {
+				if e.Column == q.Component && e.System != trace.Outside && !slices.Contains(q.Candidates, a.Systems[e.System]) {
 					q.Candidates = append(q.Candidates, a.Systems[e.System])
 				}
 			}
@@ -55,7 +57,7 @@ func (q *inquiry) locateEarliest(a *Account) {
 	for _, step := range a.Steps {
 		for _, e := range step.Edits {
 			heading := headingOf(q.Manifest.Schema, e.Column)
-			for written := range heading.Diff(e.Index, e.Entity, e.Before, e.After) {
+			for written := range backstage.Of(heading).Diff(e.Index, e.Entity, e.Before, e.After) {
 				if d, ok := differing[field{e.Column, written.Field, e.Index}]; ok {
 					q.locate(d)
 					return
@@ -75,7 +77,7 @@ func (q *inquiry) rerun(game *sim.Game, of *Account) (again *Account) {
 		return again
 	}
 	world.Load(0)
-	world.Trace(sim.TraceOptions{Budget: math.MaxInt})
+	backstage.Of(world).Trace(trace.Options{Budget: math.MaxInt})
 	for _, step := range of.Steps {
 		world.Advance(step.Seats)
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/retick/retick/internal/trace"
 	"github.com/retick/retick/session"
-	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -55,13 +55,13 @@ func (a *Account) check(m snapshot.Manifest) error {
 		if step.Frame != a.Frame-len(a.Steps)+i {
 			return errors.New("its steps do not lead to its frame")
 		}
-		if len(step.Uses) > maxUses || slices.ContainsFunc(step.Uses, func(u sim.Use) bool { return u.System < 0 || u.System >= len(a.Systems) }) {
+		if len(step.Uses) > maxUses || slices.ContainsFunc(step.Uses, func(u trace.Use) bool { return u.System < 0 || u.System >= len(a.Systems) }) {
 			return fmt.Errorf("the uses in step %d do not fit the game", step.Frame)
 		}
 		for _, e := range step.Edits {
 			size, known := sizes[e.Column]
 			fits := func(row []byte) bool { return row == nil || len(row) == size }
-			if !known || !fits(e.Before) || !fits(e.After) || e.Index < 0 || e.System < sim.Outside || e.System >= len(a.Systems) {
+			if !known || !fits(e.Before) || !fits(e.After) || e.Index < 0 || e.System < trace.Outside || e.System >= len(a.Systems) {
 				return fmt.Errorf("an edit in step %d does not fit the game", step.Frame)
 			}
 		}

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/internal/store"
+	"github.com/retick/retick/internal/trace"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
@@ -69,9 +72,9 @@ func (q *inquiry) compareStates() {
 	a, b := q.a.image(), q.b.image()
 	switch {
 	case a == nil && b != nil:
-		a = b.Mend(uint64(q.a.Hash), imageOf(q.Before))
+		a = backstage.Of(b).Mend(uint64(q.a.Hash), imageOf(q.Before))
 	case a != nil && b == nil:
-		b = a.Mend(uint64(q.b.Hash), imageOf(q.Before))
+		b = backstage.Of(a).Mend(uint64(q.b.Hash), imageOf(q.Before))
 	}
 	if a == nil || b == nil {
 		return
@@ -94,7 +97,7 @@ func (q *inquiry) compareStates() {
 func (q *inquiry) compareSteps() {
 	for i := range q.a.Steps {
 		a, b := &q.a.Steps[i], &q.b.Steps[i]
-		for system := sim.Outside; system < len(q.a.Systems); system++ {
+		for system := trace.Outside; system < len(q.a.Systems); system++ {
 			if d, ok := q.firstDispute(a.Edits, b.Edits, system); ok {
 				q.blame(a, b, system, d)
 				return
@@ -116,18 +119,18 @@ type dispute struct {
 	stray, differedBefore bool
 }
 
-func (q *inquiry) firstDispute(a, b []sim.Edit, system int) (first dispute, found bool) {
+func (q *inquiry) firstDispute(a, b []trace.Edit, system int) (first dispute, found bool) {
 	type row struct {
 		column string
 		index  int
 	}
 	var rows []row
-	edits := map[row]*[2]*sim.Edit{}
-	for side, list := range [][]sim.Edit{a, b} {
+	edits := map[row]*[2]*trace.Edit{}
+	for side, list := range [][]trace.Edit{a, b} {
 		for i := range list {
 			if e := &list[i]; e.System == system {
 				if edits[row{e.Column, e.Index}] == nil {
-					rows, edits[row{e.Column, e.Index}] = append(rows, row{e.Column, e.Index}), new([2]*sim.Edit)
+					rows, edits[row{e.Column, e.Index}] = append(rows, row{e.Column, e.Index}), new([2]*trace.Edit)
 				}
 				edits[row{e.Column, e.Index}][side] = e
 			}
@@ -141,10 +144,10 @@ func (q *inquiry) firstDispute(a, b []sim.Edit, system int) (first dispute, foun
 		known := cmp.Or(sides[0], sides[1])
 		for i := range sides {
 			if sides[i] == nil { // it left the row alone
-				sides[i] = &sim.Edit{Edit: snapshot.Edit{Before: known.Before, After: known.Before}}
+				sides[i] = &trace.Edit{Edit: store.Edit{Before: known.Before, After: known.Before}}
 			}
 		}
-		for d := range heading.Diff(r.index, known.Entity, sides[0].After, sides[1].After) {
+		for d := range backstage.Of(heading).Diff(r.index, known.Entity, sides[0].After, sides[1].After) {
 			if heading.Role != snapshot.RoleCosmetic {
 				return dispute{d, sides[0].Stray || sides[1].Stray, !bytes.Equal(sides[0].Before, sides[1].Before)}, true
 			}
@@ -155,7 +158,7 @@ func (q *inquiry) firstDispute(a, b []sim.Edit, system int) (first dispute, foun
 
 func (q *inquiry) blame(a, b *Step, system int, d dispute) {
 	q.Frame = a.Frame + 1
-	if q.locate(d.Difference); system == sim.Outside {
+	if q.locate(d.Difference); system == trace.Outside {
 		q.Explanation = explainStray("")
 		return
 	}

@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/internal/trace"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
 )
@@ -69,7 +71,7 @@ func (d *duel) account(t *testing.T, r *desync.Report) {
 
 	tamper := func(way string) { world.Run(func(f *sim.Frame) { d.wound.Mut(f).Length += d.fault(way) }) }
 	tamper("before the trace")
-	world.Trace(sim.TraceOptions{Budget: desync.DefaultBudget})
+	backstage.Of(world).Trace(trace.Options{Budget: desync.DefaultBudget})
 	if d.way == "between steps" {
 		world.Advance(world.Input().NewSeats(1))
 		tamper(d.way)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/retick/retick/input"
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/sim"
 )
 
@@ -67,7 +68,7 @@ func (b *logbook) close(frame int, slotOf func(frame int) int) []byte {
 	}
 	log := b.older
 	for at := b.frame; at < frame; at++ {
-		step := b.world.Traced(at)
+		step := backstage.Of(b.world).Traced(at)
 		if step == nil {
 			break
 		}

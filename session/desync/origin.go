@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retick/retick/sim"
+	"github.com/retick/retick/internal/trace"
 )
 
 // An origin is where a difference began, as far back as two steps' uses of scratch lists
@@ -21,7 +21,7 @@ type origin struct {
 func originOf(a, b *Step, system int) origin {
 	o := origin{system: system}
 	both := slices.Concat(a.Uses, b.Uses)
-	slices.SortStableFunc(both, func(a, b sim.Use) int { return a.System - b.System })
+	slices.SortStableFunc(both, func(a, b trace.Use) int { return a.System - b.System })
 	readers := []int{system}
 	for i := 0; i < len(readers); i++ {
 		for _, given := range both {
@@ -51,11 +51,11 @@ func originOf(a, b *Step, system int) origin {
 	return o
 }
 
-func useOf(step *Step, system, handle int) sim.Use {
-	if i := slices.IndexFunc(step.Uses, func(u sim.Use) bool { return u.System == system && u.Handle == handle }); i >= 0 {
+func useOf(step *Step, system, handle int) trace.Use {
+	if i := slices.IndexFunc(step.Uses, func(u trace.Use) bool { return u.System == system && u.Handle == handle }); i >= 0 {
 		return step.Uses[i]
 	}
-	return sim.Use{}
+	return trace.Use{}
 }
 
 // accuse names the origin of what a system wrote.

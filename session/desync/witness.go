@@ -7,13 +7,15 @@ import (
 	"strings"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/internal/trace"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
 
 // DefaultBudget suits a game that is being played: it keeps the comparing in each step to
-// about a tenth of a millisecond. See sim.TraceOptions.
+// about a tenth of a millisecond.
 const DefaultBudget = 1 << 20
 
 const (
@@ -47,7 +49,7 @@ type testimony struct {
 // steps. While the size of the state times the number of systems is over budget, a
 // report can show the field but not the system.
 func NewWitness(world *sim.World, budget int) *Witness {
-	world.Trace(sim.TraceOptions{Budget: budget})
+	backstage.Of(world).Trace(trace.Options{Budget: budget})
 	return &Witness{world: world, manifest: world.Manifest(), book: logbook{world: world}}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/retick/retick/examples/mixed"
 	"github.com/retick/retick/examples/swarm"
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
@@ -173,7 +174,7 @@ func BenchmarkTrace(b *testing.B) {
 					world.Settle(max(world.Frame()-8, 0))
 					world.Advance(seats)
 				}
-				require.True(b, !traced || world.Traced(world.Frame()-1).Watched)
+				require.True(b, !traced || backstage.Of(world).Traced(world.Frame()-1).Watched)
 			})
 		}
 	}

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/internal/wire"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/sim"
@@ -65,7 +66,7 @@ func (c *Client) follow() {
 	}
 	c.load(truthSlot)
 	c.known.unpack(c.world.Input(), c.seats)
-	c.world.Rehearse(c.seats)
+	backstage.Of(c.world).Rehearse(c.seats)
 	c.save(truthSlot)
 	c.free = append(c.free, c.at(c.truth).slot)
 	c.truth, c.budget = c.truth+1, c.budget-1
@@ -98,7 +99,7 @@ func (c *Client) adopt() {
 }
 
 func (c *Client) put(slot int, state *snapshot.Image) {
-	if err := c.world.Import(slot, state); err != nil {
+	if err := backstage.Of(c.world).Import(slot, state); err != nil {
 		c.drop(err)
 	}
 	if c.loaded == slot {
@@ -136,23 +137,23 @@ func (c *Client) deviates(slot int) bool {
 	case !partial && c.policy.Tolerance.IsZero():
 		return true
 	}
-	ours, theirs := c.world.Export(slot), c.world.Export(truthSlot)
+	ours, theirs := backstage.Of(c.world).Export(slot), backstage.Of(c.world).Export(truthSlot)
 	if !partial {
-		return !ours.Near(theirs, c.policy.Tolerance.Raw())
+		return !backstage.Of(ours).Near(theirs, c.policy.Tolerance.Raw())
 	}
 
 	c.load(slot)
-	nothing := ours.Blank()
+	nothing := backstage.Of(ours).Blank()
 	predicted := func(state *snapshot.Image) *snapshot.Image {
-		return nothing.Merge(state.Select(func(id snapshot.ID) bool {
+		return backstage.Of(nothing).Merge(backstage.Of(state).Select(func(id snapshot.ID) bool {
 			e := sim.EntityOf(id)
 			return c.world.Alive(e) && c.predicts(id) && (c.policy.Sees == nil || c.policy.Sees(c.world, sim.Seat(c.seat), e))
 		}, c.policy.Secrets...), nothing)
 	}
-	if ours = predicted(ours); !ours.Near(predicted(theirs), c.policy.Tolerance.Raw()) {
+	if ours = predicted(ours); !backstage.Of(ours).Near(predicted(theirs), c.policy.Tolerance.Raw()) {
 		return true
 	}
-	c.put(slot, theirs.Merge(ours, theirs))
+	c.put(slot, backstage.Of(theirs).Merge(ours, theirs))
 	c.outdated = true
 	return false
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/internal/wire"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/session"
@@ -160,7 +161,7 @@ func (h *Host) report(g *guest) {
 
 func (h *Host) stateFor(g *guest) *snapshot.Image {
 	if h.image == nil {
-		h.image = h.world.Export(hostSlot)
+		h.image = backstage.Of(h.world).Export(hostSlot)
 	}
 	if h.policy.filters() {
 		return h.policy.disclose(h.world, h.image, g.seat)
@@ -170,11 +171,11 @@ func (h *Host) stateFor(g *guest) *snapshot.Image {
 
 func (h *Host) addDelta(r *result, state *snapshot.Image, base keptState) {
 	if base.image == nil {
-		base.image = state.Blank()
+		base.image = backstage.Of(state).Blank()
 	}
 	if h.policy.filters() {
 		r.hash = state.Hash()
 	}
-	h.delta = state.AppendDelta(h.delta[:0], base.image)
+	h.delta = backstage.Of(state).AppendDelta(h.delta[:0], base.image)
 	r.delta, r.base = h.delta, base.frame
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/internal/wire"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/session"
@@ -166,7 +167,7 @@ func (c *Client) patch(r *result) (*snapshot.Image, bool) {
 	}
 	if c.status == session.Connecting {
 		c.save(truthSlot)
-		c.kept.image = c.world.Export(truthSlot).Blank()
+		c.kept.image = backstage.Of(backstage.Of(c.world).Export(truthSlot)).Blank()
 	}
 	if r.base == c.kept.frame {
 		c.base = c.kept
@@ -174,7 +175,7 @@ func (c *Client) patch(r *result) (*snapshot.Image, bool) {
 	if r.base != c.base.frame {
 		return nil, false // the last result is repeated, so one may come that is against an older base
 	}
-	state, err := c.base.image.Patch(r.delta)
+	state, err := backstage.Of(c.base.image).Patch(r.delta)
 	if err != nil {
 		c.drop(because(session.ErrProtocol, "the host's state of frame %d: %v", r.frame, err))
 	} else if r.keep {

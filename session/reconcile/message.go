@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/retick/retick/internal/fifo"
 	"github.com/retick/retick/internal/wire"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/session"
@@ -76,23 +77,9 @@ func (t *Traffic) send(link netpeer.Link, data []byte, reliably bool) (err error
 	return err
 }
 
-// maxEvents is how many unread events are kept. Older ones are lost.
-const maxEvents = 1024
+type news struct{ events fifo.Queue[session.Event] }
 
-type news struct{ events []session.Event }
-
-func (n *news) announce(event session.Event) {
-	n.events = append(n.events[max(len(n.events)-maxEvents+1, 0):], event)
-}
+func (n *news) announce(event session.Event) { n.events.Push(event) }
 
 // Events yields each event once, oldest first.
-func (n *news) Events() iter.Seq[session.Event] {
-	return func(yield func(session.Event) bool) {
-		for len(n.events) > 0 {
-			event := n.events[0]
-			if n.events = n.events[1:]; !yield(event) {
-				return
-			}
-		}
-	}
-}
+func (n *news) Events() iter.Seq[session.Event] { return n.events.Drain() }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
@@ -65,7 +66,7 @@ func (p *Policy) filters() bool { return p.Sees != nil || len(p.Secrets) > 0 }
 
 // disclose returns what a seat may know of the live state, of which whole is the image.
 func (p *Policy) disclose(world *sim.World, whole *snapshot.Image, seat int) *snapshot.Image {
-	part := whole.Select(func(id snapshot.ID) bool {
+	part := backstage.Of(whole).Select(func(id snapshot.ID) bool {
 		return p.Sees == nil || p.Sees(world, sim.Seat(seat), sim.EntityOf(id))
 	}, p.Secrets...)
 	// The generator would tell of all that has been drawn, and of all that will be.

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
@@ -54,16 +55,16 @@ func (c *Client) guess(frame int) {
 		*to = input.Seat{Input: to.Input, Present: known.Present}
 	}
 	c.load(m.slot)
-	c.world.Rehearse(c.seats)
+	backstage.Of(c.world).Rehearse(c.seats)
 	c.save(c.at(frame + 1).slot)
 	c.budget--
 }
 
 // show tells the world's observers of a prediction, as it is drawn.
 func (c *Client) show(frame int) {
-	if c.shown != frame && c.world.Observed() {
+	if c.shown != frame && backstage.Of(c.world).Observed() {
 		c.stage(frame)
-		c.world.Show()
+		backstage.Of(c.world).Show()
 	}
 }
 
@@ -84,8 +85,8 @@ func (c *Client) present() {
 func (c *Client) stage(frame int) {
 	m := c.at(frame)
 	if c.load(m.slot); c.interpolates() {
-		state := c.world.Export(m.slot)
-		c.put(shownSlot, state.Merge(state.Select(c.predicts), c.trail.at(m.view)))
+		state := backstage.Of(c.world).Export(m.slot)
+		c.put(shownSlot, backstage.Of(state).Merge(backstage.Of(state).Select(c.predicts), c.trail.at(m.view)))
 		c.load(shownSlot)
 	}
 }
@@ -94,7 +95,7 @@ func (c *Client) stage(frame int) {
 func (c *Client) remember() {
 	if c.interpolates() {
 		c.load(truthSlot)
-		c.trail.add(c.truth, c.world.Export(truthSlot).Select(func(id snapshot.ID) bool { return !c.predicts(id) }))
+		c.trail.add(c.truth, backstage.Of(backstage.Of(c.world).Export(truthSlot)).Select(func(id snapshot.ID) bool { return !c.predicts(id) }))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/backstage"
 )
 
 // The slots of a client. Those after these hold its predictions.
@@ -78,7 +79,7 @@ func (c *Client) extend() {
 
 func (c *Client) load(slot int) {
 	if c.loaded != slot {
-		c.world.Recall(slot)
+		backstage.Of(c.world).Recall(slot)
 		c.loaded = slot
 	}
 }

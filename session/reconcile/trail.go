@@ -3,6 +3,7 @@ package reconcile
 import (
 	"slices"
 
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -53,7 +54,7 @@ func (t *trail) at(frame int) *snapshot.Image {
 		return from.image
 	}
 	to := t.states[i+1]
-	between := keptState{frame, from.image.Toward(to.image, frame-from.frame, to.frame-from.frame)}
+	between := keptState{frame, backstage.Of(from.image).Toward(to.image, frame-from.frame, to.frame-from.frame)}
 	t.states = slices.Insert(t.states, i+1, between) // each replay asks for it again
 	return between.image
 }

@@ -16,18 +16,18 @@ import (
 
 // A History keeps one T of an entity, such as its position, for as many frames as R has room for.
 // That bounds how far back a player can claim to have seen.
-type History[T any, R sim.Room[T]] struct {
+type History[T any, R sim.Capacity[T]] struct {
 	tracks *sim.ComponentHandle[track[T, R]]
 }
 
-type track[T any, R sim.Room[T]] struct {
+type track[T any, R sim.Capacity[T]] struct {
 	First, Last int32 // the frames of the states from and up to which it has been kept
 	Values      R     // by frame, in a ring
 }
 
-// Keep declares a history, as in Keep[fixed.Vec, [32]fixed.Vec](rules, "Places"). It is a component
+// Declare declares a history, as in Declare[fixed.Vec, [32]fixed.Vec](rules, "Places"). It is a component
 // of that name, so it goes with its entity, and is hidden with it.
-func Keep[T any, R sim.Room[T]](r *sim.Rules, name string) History[T, R] {
+func Declare[T any, R sim.Capacity[T]](r *sim.Rules, name string) History[T, R] {
 	return History[T, R]{sim.Component[track[T, R]](r, sim.Named(name))}
 }
 

@@ -22,7 +22,7 @@ var (
 	aims    = sim.Input[aim](rules)
 	runners = sim.Component[runner](rules)
 	resting = sim.Tag(rules, "Resting")
-	places  = lag.Keep[int32, [8]int32](rules, "Places")
+	places  = lag.Declare[int32, [8]int32](rules, "Places")
 )
 
 func spawn(f *sim.Frame) { runners.Set(f, f.Spawn(), runner{}) }

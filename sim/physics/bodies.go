@@ -100,9 +100,9 @@ func (s *Space) Bodies(v sim.View) iter.Seq2[sim.Entity, Body] { return s.bodies
 // Read asks a query for bodies, as in sim.Join2(space.Read(), Sprites.Read()).
 func (s *Space) Read() sim.Access[Body] { return s.bodies.Read() }
 
-// Edit wakes e's body and returns it for writing, or nil if it has none. Set its exported
+// Mut wakes e's body and returns it for writing, or nil if it has none. Set its exported
 // fields and call its methods, but do not assign the whole of it.
-func (s *Space) Edit(f *sim.Frame, e sim.Entity) *Body {
+func (s *Space) Mut(f *sim.Frame, e sim.Entity) *Body {
 	if r := s.scene.Get(f).liveBody(f, e); r != nil {
 		s.wake(f, r)
 	}

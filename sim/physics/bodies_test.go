@@ -75,7 +75,7 @@ func TestAMassAloneIsSpreadAsTheShapesAre(t *testing.T) {
 func TestAssigningAWholeBodyPanicsWithTheRemedy(t *testing.T) {
 	r := newRig(t)
 	e := r.spawn(physics.Dynamic(vec(0, 0)), circle(1))
-	r.before = func(f *sim.Frame) { *r.Edit(f, e) = physics.Dynamic(vec(0, 9)) }
+	r.before = func(f *sim.Frame) { *r.Mut(f, e) = physics.Dynamic(vec(0, 9)) }
 	assert.PanicsWithError(t, "system physics_test.newRigWith.func1 panicked in the step from frame 0: physics: body 0#1 has been assigned as a whole: set its fields, or use Teleport, SetKind or SetMass", func() { r.run(1) })
 }
 
@@ -96,7 +96,7 @@ func TestABodyTakesItsShapesWithIt(t *testing.T) {
 		require.NoError(t, r.Add(f, a, physics.Dynamic(vec(0, 0)), circle(1)))
 		require.ErrorContains(t, r.Add(f, a, physics.Dynamic(vec(0, 0)), circle(1)), "already")
 		require.ErrorContains(t, r.Add(f, b, physics.Dynamic(vec(0, 0)), circle(1)), "not alive")
-		assert.Nil(t, r.Edit(f, b))
+		assert.Nil(t, r.Mut(f, b))
 		require.ErrorContains(t, r.Teleport(f, b, vec(0, 0), num(0)), "not a body")
 		require.ErrorContains(t, r.Detach(f, b), "not a shape")
 	})
@@ -185,11 +185,11 @@ func TestARefusedChangeChangesNothing(t *testing.T) {
 func TestMistakesInADeclarationPanic(t *testing.T) {
 	rules := sim.NewRules("twice", 1)
 	assert.Nil(t, physics.Of(&sim.Game{Rules: rules}))
-	assert.Panics(t, func() { physics.New(rules, physics.Options{Substeps: 65}) })
-	space := physics.New(rules, physics.Options{})
+	assert.Panics(t, func() { physics.Declare(rules, physics.Options{Substeps: 65}) })
+	space := physics.Declare(rules, physics.Options{})
 	assert.Same(t, space, physics.Of(&sim.Game{Rules: rules}))
 	assert.PanicsWithError(t, "sim: game twice: *physics.Space is declared twice: keep one, and share its handle", func() {
-		physics.New(rules, physics.Options{})
+		physics.Declare(rules, physics.Options{})
 	})
 }
 

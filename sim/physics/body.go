@@ -29,7 +29,7 @@ func (k Kind) String() string {
 }
 
 // A Body is a rigid body. Start from Static, Kinematic or Dynamic, and give it to
-// Space.Spawn. After that, change its fields through Space.Edit, and the rest with
+// Space.Spawn. After that, change its fields through Space.Mut, and the rest with
 // Space.Teleport, SetKind and SetMass.
 type Body struct {
 	position fixed.Vec

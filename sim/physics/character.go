@@ -92,7 +92,7 @@ func (s *Space) Move(f *sim.Frame, e sim.Entity, c *Character) error {
 
 	velocity := boundedVelocity(w.at.Metres().MulInt(f.TickRate()))
 	if velocity != body.Velocity || !body.Spin.IsZero() { // one that stands still may sleep
-		b := s.Edit(f, e)
+		b := s.Mut(f, e)
 		b.Velocity, b.Spin = velocity, fixed.Num{}
 	}
 	// A move that is cut short may end inside something, so what no velocity can do is done at once.

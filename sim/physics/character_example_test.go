@@ -12,7 +12,7 @@ import (
 func ExampleSpace_Move() {
 	rules := sim.NewRules("platformer", 1)
 	sim.Input[struct{ Jump bool }](rules)
-	space := physics.New(rules, physics.Options{})
+	space := physics.Declare(rules, physics.Options{})
 	heroes := sim.Component[physics.Character](rules)
 
 	start := func(f *sim.Frame) {

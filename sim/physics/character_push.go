@@ -18,7 +18,7 @@ func (w *walker) push(hit touch, direction geom.Vec, speed int64) int64 {
 	if r.kind != DynamicKind || w.Strength.Sign() <= 0 || speed <= 0 {
 		return 0
 	}
-	b := w.space.Edit(w.f, r.entity)
+	b := w.space.Mut(w.f, r.entity)
 	velocity, mass := boundedVelocity(b.Velocity), fixed.FromRaw(r.Mass)
 	relative := geom.Point(velocity).Sub(w.carried)
 	had := relative.Along(direction)

@@ -115,7 +115,7 @@ func (r *rig) terrain(chain bool, line ...complex128) {
 }
 
 func (r *rig) drive(e sim.Entity, velocity complex128, spin float64) {
-	r.do(func(f *sim.Frame) { b := r.Edit(f, e); b.Velocity, b.Spin = vecOf(velocity), num(spin) })
+	r.do(func(f *sim.Frame) { b := r.Mut(f, e); b.Velocity, b.Spin = vecOf(velocity), num(spin) })
 }
 
 func slopeOf(degrees float64) float64 { return math.Tan(degrees * math.Pi / 180) }

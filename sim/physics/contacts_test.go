@@ -41,7 +41,7 @@ func TestALandingBeginsOnceAndALeapEndsIt(t *testing.T) {
 	assert.InDelta(t, -1, resting[0].Normal.Y.Float64(), 1e-6)
 	assert.InEpsilon(t, 2*10/60.0, resting[0].Impulse.Float64(), 0.001, "its weight for a step")
 
-	r.do(func(f *sim.Frame) { r.Edit(f, crate).Velocity = vec(0, 5) })
+	r.do(func(f *sim.Frame) { r.Mut(f, crate).Velocity = vec(0, 5) })
 	r.run(3)
 	assert.Equal(t, []physics.Contact{{A: ground, B: crate, ShapeA: ground, ShapeB: crate}}, r.ended)
 	assert.Len(t, r.began, 1)

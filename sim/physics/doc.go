@@ -5,7 +5,7 @@
 //
 // # Setting up
 //
-// [New] declares a game's [Space]. List [Space.Step] among the game's systems, and call
+// [Declare] declares a game's [Space]. List [Space.Step] among the game's systems, and call
 // [Space.SetGravity] in its Start.
 //
 // # Bodies and shapes
@@ -14,7 +14,7 @@
 // and [Polygon] return a [Shape], and [Chain] and [Loop] the shapes of terrain. [Space.Spawn]
 // makes an entity of them, which can have the game's own components too.
 //
-// [Space.Body] reads a body, and [Space.Edit] changes its velocity or pushes it.
+// [Space.Body] reads a body, and [Space.Mut] changes its velocity or pushes it.
 // [Space.Attach], [Space.Teleport] and the like change the rest.
 //
 // # Contacts

@@ -16,7 +16,7 @@ func Example() {
 		rules  = sim.NewRules("bounce", 1)
 		inputs = sim.Input[Input](rules)
 		balls  = sim.Component[Ball](rules)
-		space  = physics.New(rules, physics.Options{})
+		space  = physics.Declare(rules, physics.Options{})
 	)
 
 	start := func(f *sim.Frame) {
@@ -30,7 +30,7 @@ func Example() {
 	jump := func(f *sim.Frame) {
 		for e := range balls.All(f) {
 			if inputs.Of(f, 0).Jump {
-				space.Edit(f, e).Velocity.Y = fixed.Int(6)
+				space.Mut(f, e).Velocity.Y = fixed.Int(6)
 			}
 		}
 	}

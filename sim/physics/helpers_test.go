@@ -54,7 +54,7 @@ func newRig(t testing.TB) *rig { return newRigWith(t, 60, physics.Options{}) }
 func newRigWith(t testing.TB, tickRate int, options physics.Options) *rig {
 	rules := sim.NewRules("rig", 1)
 	sim.Input[struct{ Unused uint8 }](rules)
-	r := &rig{Space: physics.New(rules, options), t: t}
+	r := &rig{Space: physics.Declare(rules, options), t: t}
 	step := func(f *sim.Frame) {
 		if r.before != nil {
 			r.before(f)

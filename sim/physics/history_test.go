@@ -70,7 +70,7 @@ func TestExactTiesAreBrokenAlikeWhateverTheHistory(t *testing.T) {
 			c := physics.NewCharacter()
 			require.NoError(t, r.Move(f, hero, &c))
 			require.True(t, c.OnGround)
-			r.Edit(f, hero).Damping = fixed.Int(c.GroundShape.Index()) // to get it into the hash
+			r.Mut(f, hero).Damping = fixed.Int(c.GroundShape.Index()) // to get it into the hash
 		}
 		r.run(1)
 		r.sameOnward(20)

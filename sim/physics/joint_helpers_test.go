@@ -50,19 +50,19 @@ func (r *rig) joint(e sim.Entity) physics.Joint {
 func (r *rig) jointAt(e sim.Entity) float64 { return r.joint(e).Position().Float64() }
 
 func (r *rig) editJoint(e sim.Entity, edit func(*physics.Joint)) {
-	r.do(func(f *sim.Frame) { edit(r.EditJoint(f, e)) })
+	r.do(func(f *sim.Frame) { edit(r.MutJoint(f, e)) })
 }
 
 func (r *rig) fling(e sim.Entity, vx, vy, spin float64) {
 	r.do(func(f *sim.Frame) {
-		b := r.Edit(f, e)
+		b := r.Mut(f, e)
 		b.Velocity, b.Spin = vec(vx, vy), num(spin)
 	})
 }
 
 // twistEachStep keeps a torque on a body.
 func (r *rig) twistEachStep(e sim.Entity, torque float64) {
-	r.before = func(f *sim.Frame) { r.Edit(f, e).Torque = num(torque) }
+	r.before = func(f *sim.Frame) { r.Mut(f, e).Torque = num(torque) }
 }
 
 func (r *rig) turnOf(e sim.Entity) float64 { return r.body(e).Angle().Float64() }

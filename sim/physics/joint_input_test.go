@@ -193,7 +193,7 @@ func TestJointsReplayAlikeInAWorldWithAnotherPast(t *testing.T) {
 func TestAStepOfJointsAllocatesNothing(t *testing.T) {
 	r := newRig(t)
 	joints := r.everyJoint()
-	r.before = func(f *sim.Frame) { r.EditJoint(f, joints[0]).Motor.Speed = fixed.One() }
+	r.before = func(f *sim.Frame) { r.MutJoint(f, joints[0]).Motor.Speed = fixed.One() }
 	r.run(10)
 	assert.Zero(t, allocs.PerRun(1, func() { r.run(50) }))
 }

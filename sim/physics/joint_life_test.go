@@ -67,7 +67,7 @@ func TestWhatHungFromAJointFallsWithoutIt(t *testing.T) {
 		m := r.sleepingMobile(physics.Static(vec(0, 0)))
 		r.do(func(f *sim.Frame) {
 			assert.False(t, r.Unjoin(f, m.upper))
-			assert.Nil(t, r.EditJoint(f, m.upper))
+			assert.Nil(t, r.MutJoint(f, m.upper))
 			assert.True(t, plainly && f.Despawn(m.top) || r.Unjoin(f, m.top))
 			assert.False(t, r.Unjoin(f, m.top))
 		})
@@ -127,7 +127,7 @@ func TestWhatHangsFollowsATeleportedHook(t *testing.T) {
 	for _, far := range []float64{0.5, 30} {
 		r := newRig(t)
 		m := r.sleepingMobile(physics.Static(vec(0, 0)))
-		r.do(func(f *sim.Frame) { r.Edit(f, m.upper).Damping, r.Edit(f, m.lower).Damping = num(3), num(3) })
+		r.do(func(f *sim.Frame) { r.Mut(f, m.upper).Damping, r.Mut(f, m.lower).Damping = num(3), num(3) })
 		r.run(40)
 		require.False(t, r.Awake(r.world, m.lower))
 
@@ -165,7 +165,7 @@ func TestSleepingJointsAreNotSavedAgain(t *testing.T) {
 	for _, noSleep := range []bool{false, true} {
 		rules := sim.NewRules("hooks", 1)
 		sim.Input[struct{ Unused uint8 }](rules)
-		space := physics.New(rules, physics.Options{NoSleep: noSleep})
+		space := physics.Declare(rules, physics.Options{NoSleep: noSleep})
 		world, err := sim.NewWorld(&sim.Game{Rules: rules, Systems: []sim.System{space.Step}}, sim.Config{Players: 1, Retention: 2 << 20})
 		require.NoError(t, err)
 		r := &rig{Space: space, t: t, world: world, seats: world.Input().NewSeats(1)}

@@ -108,9 +108,9 @@ func (s *Space) Joint(v sim.View, e sim.Entity) (Joint, bool) { return s.joints.
 // Joints yields a copy of every joint.
 func (s *Space) Joints(v sim.View) iter.Seq2[sim.Entity, Joint] { return s.joints.All(v) }
 
-// EditJoint wakes a joint's bodies and returns it for writing, or nil if e is not a joint.
+// MutJoint wakes a joint's bodies and returns it for writing, or nil if e is not a joint.
 // Set its exported fields, but do not assign the whole of it.
-func (s *Space) EditJoint(f *sim.Frame, e sim.Entity) *Joint {
+func (s *Space) MutJoint(f *sim.Frame, e sim.Entity) *Joint {
 	j := s.joints.Mut(f, e)
 	if j != nil {
 		s.wakeEnds(f, j)
@@ -120,7 +120,7 @@ func (s *Space) EditJoint(f *sim.Frame, e sim.Entity) *Joint {
 
 // Unjoin despawns a joint, and reports whether e was one.
 func (s *Space) Unjoin(f *sim.Frame, e sim.Entity) bool {
-	if s.EditJoint(f, e) == nil {
+	if s.MutJoint(f, e) == nil {
 		return false
 	}
 	s.globals.Mut(f).census.joints--

@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/internal/packed"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/physics"
-	"github.com/retick/retick/snapshot"
 )
 
 var moreSeeds = flag.Int("seeds", 0, "how many random scenes to play, in place of a few")
@@ -21,7 +21,7 @@ var (
 	orders      = sim.Input[mayhemInput](mayhemRules)
 	tallies     = sim.Resource[tally](mayhemRules)
 	walkers     = sim.Component[physics.Character](mayhemRules)
-	chaos       = physics.New(mayhemRules, physics.Options{})
+	chaos       = physics.Declare(mayhemRules, physics.Options{})
 
 	mayhem = &sim.Game{
 		Rules: mayhemRules, Start: furnish,
@@ -121,8 +121,8 @@ func furnish(f *sim.Frame) {
 	physics.Must(chaos.Spawn(f, physics.Static(fixed.Vec{}), physics.Loop(fixed.V(-13, 0), fixed.V(0, 0), fixed.V(13, 0), fixed.V(13, 12), fixed.V(-13, 12))...))
 	// Gaps among other entities spread what comes next over several pages.
 	var gaps []sim.Entity
-	for e := f.Spawn(); e.Index() < 3*snapshot.PageRows; e = f.Spawn() {
-		if e.Index()%snapshot.PageRows < 24 {
+	for e := f.Spawn(); e.Index() < 3*packed.PageRows; e = f.Spawn() {
+		if e.Index()%packed.PageRows < 24 {
 			gaps = append(gaps, e)
 		}
 	}
@@ -186,7 +186,7 @@ func (d dice) meddle(f *sim.Frame) (err error) {
 	case 14:
 		chaos.Unjoin(f, joint)
 	default:
-		if b := chaos.Edit(f, body); b != nil && b.Kind() == physics.KinematicKind {
+		if b := chaos.Mut(f, body); b != nil && b.Kind() == physics.KinematicKind {
 			b.Velocity, b.Spin = d.offset(5).MulInt(d.IntN(2)), fixed.Num{}
 		} else if b != nil {
 			b.ApplyImpulse(d.offset(60).MulInt(1+9*d.IntN(2)).Scale(b.Mass().Amount), b.Center().Add(d.offset(2)))

@@ -76,11 +76,11 @@ func TestForcesAndImpulses(t *testing.T) {
 	const mass, inertia = 8, 8 * (16 + 4) / 12.0
 	pushed, struck := r.spawn(physics.Dynamic(vec(0, 0)), box(4, 2)), r.spawn(physics.Dynamic(vec(0, 50)), box(4, 2).Moved(vec(1, 0)))
 	r.do(func(f *sim.Frame) {
-		r.Edit(f, struck).ApplyImpulse(vec(0, 4), vec(3, 50))
-		r.Edit(f, struck).ApplySpinImpulse(num(2))
+		r.Mut(f, struck).ApplyImpulse(vec(0, 4), vec(3, 50))
+		r.Mut(f, struck).ApplySpinImpulse(num(2))
 	})
 	r.before = func(f *sim.Frame) {
-		b := r.Edit(f, pushed)
+		b := r.Mut(f, pushed)
 		b.ApplyForce(vec(16, 0), b.Center().Add(vec(0, -0.5)))
 	}
 	r.run(60)

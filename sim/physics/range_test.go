@@ -70,7 +70,7 @@ func TestSpeedIsClamped(t *testing.T) {
 		for _, size := range []float64{0.05, 100} {
 			r := newRig(t)
 			e := r.spawn(physics.Dynamic(vec(0, 0)), circle(size/2))
-			r.before = func(f *sim.Frame) { hurl(r.Edit(f, e)) }
+			r.before = func(f *sim.Frame) { hurl(r.Mut(f, e)) }
 			r.run(120)
 			m := motionOf(r.body(e))
 			assert.InDelta(t, physics.MaxSpeed/math.Sqrt2, m.vx, 0.2, name)

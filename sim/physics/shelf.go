@@ -1,6 +1,6 @@
 package physics
 
-import "github.com/retick/retick/snapshot"
+import "github.com/retick/retick/internal/packed"
 
 // A shelf holds a T for some entity indices, and reuses their memory.
 type shelf[T any] struct {
@@ -41,11 +41,11 @@ func (s *shelf[T]) remove(index int) {
 
 // each visits the items in the pages of entities that are wanted.
 func (s *shelf[T]) each(wanted func(index int) bool, visit func(*T)) {
-	for first := 0; first < len(s.at); first += snapshot.PageRows {
+	for first := 0; first < len(s.at); first += packed.PageRows {
 		if !wanted(first) {
 			continue
 		}
-		for _, item := range s.at[first:min(first+snapshot.PageRows, len(s.at))] {
+		for _, item := range s.at[first:min(first+packed.PageRows, len(s.at))] {
 			if item != nil {
 				visit(item)
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/internal/packed"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/physics"
 	"github.com/retick/retick/snapshot"
@@ -38,7 +39,7 @@ func TestWhatDisturbsATowerWakesAllOfItAndNoOther(t *testing.T) {
 	pusher := physics.Kinematic(vec(-6.1, 2.5))
 	pusher.Velocity = vec(3, 0)
 	for name, disturb := range map[string]func(r *rig, f *sim.Frame, left []sim.Entity){
-		"an edit": func(r *rig, f *sim.Frame, left []sim.Entity) { r.Edit(f, left[0]) },
+		"an edit": func(r *rig, f *sim.Frame, left []sim.Entity) { r.Mut(f, left[0]) },
 		"a ball": func(r *rig, f *sim.Frame, _ []sim.Entity) {
 			physics.Must(r.Spawn(f, thrown(-5, 3.7, 0, -5), circle(0.5)))
 		},
@@ -88,7 +89,7 @@ func TestWhatSleepsFallsWhenItsGroundGoes(t *testing.T) {
 func TestATowerWakesWithoutSagging(t *testing.T) {
 	r, _, left, _ := twoTowers(t)
 	before := r.body(left[2]).Position()
-	r.do(func(f *sim.Frame) { r.Edit(f, left[0]) })
+	r.do(func(f *sim.Frame) { r.Mut(f, left[0]) })
 	for range 10 {
 		r.run(1)
 		assert.Less(t, r.body(left[2]).Position().Dist(before).Float64(), 1e-4, "its contacts kept their impulses")
@@ -113,7 +114,7 @@ func TestWhatRidesAMovingPlatformStaysAwake(t *testing.T) {
 	crate := r.spawn(physics.Dynamic(vec(0, 0.5)), box(1, 1))
 	both := []sim.Entity{platform, crate}
 	for _, speed := range []float64{0, 0.01, 0, -0.01} {
-		r.do(func(f *sim.Frame) { r.Edit(f, platform).Velocity = vec(0, speed) })
+		r.do(func(f *sim.Frame) { r.Mut(f, platform).Velocity = vec(0, speed) })
 		r.run(120)
 		assert.Equal(t, speed != 0, r.countAwake(both) > 0)
 		assert.InDelta(t, 1, r.body(crate).Position().Dist(r.body(platform).Position()).Float64(), 0.001)
@@ -139,7 +140,7 @@ func TestSleepCanBeTurnedOff(t *testing.T) {
 // Slots share the pages that no step has written, so a tight retention holds only if those of
 // the sleepers and their contacts are left alone.
 func TestSleepersCostNothingToSave(t *testing.T) {
-	const sleepers, slots = 4 * snapshot.PageRows, 200
+	const sleepers, slots = 4 * packed.PageRows, 200
 	r := newRig(t)
 	r.do(func(f *sim.Frame) {
 		physics.Must(r.Spawn(f, physics.Static(vec(0, -1)), box(1900, 2)))
@@ -173,7 +174,7 @@ func TestWhatSleepsOnAKinematicBodyThatIsAwakeFallsWithoutIt(t *testing.T) {
 	r := newRig(t)
 	lift := r.spawn(physics.Kinematic(vec(0, -0.5)), box(4, 1))
 	crate := r.spawn(physics.Dynamic(vec(0, 0.5)), box(1, 1))
-	r.before = func(f *sim.Frame) { r.Edit(f, lift).Velocity = vec(0, 0) }
+	r.before = func(f *sim.Frame) { r.Mut(f, lift).Velocity = vec(0, 0) }
 	r.run(90)
 	require.False(t, r.Awake(r.world, crate))
 	r.before = func(f *sim.Frame) { f.Despawn(lift) }

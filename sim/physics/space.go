@@ -52,8 +52,8 @@ type globals struct {
 
 type census struct{ bodies, shapes, joints int32 }
 
-// New gives a game physics. List its Step among the game's systems.
-func New(r *sim.Rules, options Options) *Space {
+// Declare gives a game physics. List its Step among the game's systems.
+func Declare(r *sim.Rules, options Options) *Space {
 	if options.Substeps < 0 || options.Substeps > maxSubsteps {
 		panic(fmt.Sprintf("physics: Substeps is %d: leave it unset, or choose from 1 to %d", options.Substeps, maxSubsteps))
 	}

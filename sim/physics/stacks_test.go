@@ -153,7 +153,7 @@ func TestAChainIsSolidOnItsLeftOnly(t *testing.T) {
 	r := newRig(t)
 	r.spawn(physics.Static(vec(0, 0)), physics.Chain(vec(-9, 4), vec(-3, 0), vec(0, 1), vec(3, 0), vec(9, 4))...)
 	above, below := r.spawn(physics.Dynamic(vec(0.3, 3)), circle(0.5)), r.spawn(thrown(-3, -2, 0, 10), box(0.5, 0.5))
-	r.do(func(f *sim.Frame) { r.Edit(f, above).Damping = num(0.5) })
+	r.do(func(f *sim.Frame) { r.Mut(f, above).Damping = num(0.5) })
 	r.run(900)
 	for _, e := range []sim.Entity{above, below} {
 		x, y := r.position(e)

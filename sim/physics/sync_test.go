@@ -11,6 +11,7 @@ import (
 
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/internal/packed"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/physics"
 	"github.com/retick/retick/snapshot"
@@ -153,7 +154,7 @@ func TestARollbackBringsBackABodyWithItsShapesOnOtherPages(t *testing.T) {
 	r := newRig(t)
 	e := r.spawn(physics.Static(vec(0, 0)), circle(1))
 	r.do(func(f *sim.Frame) {
-		for range snapshot.PageRows {
+		for range packed.PageRows {
 			f.Spawn()
 		}
 		physics.Must(r.Attach(f, e, circle(1).Moved(vec(5, 0))))

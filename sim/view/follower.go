@@ -1,8 +1,11 @@
 package view
 
-import "github.com/retick/retick/sim"
+import (
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/sim"
+)
 
-// A follower is the sim.Observer that keeps a roster true to a world.
+// A follower is the observer of a world that keeps a roster true to a world.
 type follower[T any] struct {
 	*roster
 	world   *sim.World
@@ -76,7 +79,7 @@ func (f *follower[T]) key(e sim.Entity, component *T) uint64 {
 	if f.options.Key != nil {
 		return f.options.Key(e, component)
 	}
-	return f.world.Fingerprint(e)
+	return backstage.Of(f.world).Fingerprint(e)
 }
 
 func (f *follower[T]) pose(component *T) (p Pose) {

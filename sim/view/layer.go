@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/sim"
 )
 
@@ -74,7 +75,7 @@ func NewLayer[T any](world *sim.World, component sim.Access[T], options Options[
 	if halfLife := cmp.Or(options.HalfLife, defaultHalfLife); halfLife > 0 {
 		l.roster.smoothing.decay = math.Exp2(-1 / (halfLife.Seconds() * float64(world.TickRate())))
 	}
-	l.stop = world.Observe(&follower[T]{roster: &l.roster, world: world, query: sim.Join1(component, filters...), options: options})
+	l.stop = backstage.Of(world).Observe(&follower[T]{roster: &l.roster, world: world, query: sim.Join1(component, filters...), options: options})
 	return l
 }
 

@@ -28,7 +28,7 @@ type subject struct {
 func pictureOf(t *testing.T, options Options, subjects ...subject) *Picture {
 	rules := sim.NewRules("still", 1)
 	sim.Input[struct{ Unused uint8 }](rules)
-	space := physics.New(rules, physics.Options{})
+	space := physics.Declare(rules, physics.Options{})
 	world, err := sim.NewWorld(&sim.Game{Rules: rules, Systems: []sim.System{space.Step}}, sim.Config{Players: 1})
 	require.NoError(t, err)
 	world.Run(func(f *sim.Frame) {

@@ -23,7 +23,7 @@ var (
 		Serializer: wire{},
 	})
 	_     = sim.Cache(rules, func(_ sim.View, n *int) { *n = rand.Int() }) // want random
-	space = physics.New(rules, physics.Options{})
+	space = physics.Declare(rules, physics.Options{})
 )
 
 var Game = &sim.Game{

@@ -51,7 +51,7 @@ func newGame(difficulty int16) (*game, *sim.Game) {
 	g.actors, g.cells = sim.Component[actor](g.rules), sim.Component[cell](g.rules)
 	g.walkers, g.looking = sim.Join2(g.actors.Read(), g.cells.Write()), sim.Join2(g.actors.Read(), g.cells.Read())
 	stunned = sim.Tag(g.rules, "Stunned")
-	g.space = physics.New(g.rules, physics.Options{})
+	g.space = physics.Declare(g.rules, physics.Options{})
 	g.brains = []brain{idle{}, &chaser{speed: difficulty}}
 	stock := func(name string, worth int16) { g.loot[name] = worth }
 	stock("gem", 5)
@@ -117,7 +117,7 @@ func either[T any](first bool, a, b *T) *T {
 func (g *game) start(f *sim.Frame) {
 	for seat := range f.Seats() {
 		e := physics.Must(g.space.Spawn(f, physics.Dynamic(fixed.Vec{}), physics.Circle(fixed.One())))
-		g.space.Edit(f, e).ApplySpinImpulse(fixed.One())
+		g.space.Mut(f, e).ApplySpinImpulse(fixed.One())
 		g.actors.Set(f, e, actor{Luck: f.Rand().Derive(uint64(seat))}).Name.Set(fmt.Sprintf("hero %d", seat))
 	}
 }

@@ -31,7 +31,7 @@ var (
 	velocities = sim.Component[velocity](rules)
 	theLevel   = sim.Asset(rules, "level", level{})
 	clips      = anim.Declare[int32](rules, "clips", nil)
-	space      = physics.New(rules, physics.Options{})
+	space      = physics.Declare(rules, physics.Options{})
 	work       = sim.Scratch[int32](rules)
 	theGrid    = sim.Cache(rules, func(_ sim.View, g *grid) { *g = grid{cells: map[int32][]sim.Entity{}} })
 	moving     = sim.Join2(positions.Read(), velocities.Write())

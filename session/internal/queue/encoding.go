@@ -1,10 +1,11 @@
-package input
+package queue
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
 
+	"github.com/retick/retick/input"
 	"github.com/retick/retick/internal/bitstream"
 )
 
@@ -33,9 +34,9 @@ const (
 )
 
 // MinRoom returns the room in bytes with which Append can always send a frame.
-func (f *Format) MinRoom() int {
+func MinRoom(f *input.Format) int {
 	const perChangedByte, framing = 10, 16
-	return (f.wireSize*perChangedByte+framing+7)/8 + maxInline
+	return (f.WireSize()*perChangedByte+framing+7)/8 + maxInline
 }
 
 // Append appends to dst the known frames from first on, as many as fit in room
@@ -166,7 +167,7 @@ func (q *Queue) readCommands(r *bitstream.Reader, frame int, wanted bool) (kept 
 func (q *Queue) stage(frame int) {
 	copy(q.wire.at(frame), q.current)
 	q.absent[place(frame)] = false
-	if q.format.fromWire != nil {
-		q.format.fromWire(q.packed.at(frame), q.current)
+	if q.format.Serialized() {
+		q.format.Decode(q.packed.at(frame), q.current)
 	}
 }

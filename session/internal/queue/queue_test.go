@@ -1,4 +1,4 @@
-package input_test
+package queue_test
 
 import (
 	"bytes"
@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/session/internal/queue"
 )
 
 type pad struct {
@@ -22,7 +23,7 @@ func define[I any](t testing.TB, options input.Options[I]) *input.Type[I] {
 	return typ
 }
 
-func push[I any](typ *input.Type[I], q *input.Queue, inputs ...I) {
+func push[I any](typ *input.Type[I], q *queue.Queue, inputs ...I) {
 	seat := &typ.Format().NewSeats(1)[0]
 	for _, in := range inputs {
 		typ.Set(seat, in)
@@ -30,10 +31,10 @@ func push[I any](typ *input.Type[I], q *input.Queue, inputs ...I) {
 	}
 }
 
-func use[I any](typ *input.Type[I], q *input.Queue, frame int) I { return typ.Get(new(q.Use(frame))) }
+func use[I any](typ *input.Type[I], q *queue.Queue, frame int) I { return typ.Get(new(q.Use(frame))) }
 
 // deliver sends all that the receiver lacks.
-func deliver(t *testing.T, from, to *input.Queue) (wrong int, mispredicted bool) {
+func deliver(t *testing.T, from, to *queue.Queue) (wrong int, mispredicted bool) {
 	_, rest, err := to.Decode(from.Append(nil, 0, to.End(), 1000), 0, to.End(), to.End()+100)
 	require.NoError(t, err)
 	require.Empty(t, rest)
@@ -42,7 +43,7 @@ func deliver(t *testing.T, from, to *input.Queue) (wrong int, mispredicted bool)
 
 func TestPredictionRepeatsTheLastInputAndStartsNeutral(t *testing.T) {
 	typ := define(t, input.Options[pad]{Neutral: pad{Stick: 128}})
-	local, remote := input.NewQueue(typ.Format(), 50), input.NewQueue(typ.Format(), 50)
+	local, remote := queue.New(typ.Format(), 50), queue.New(typ.Format(), 50)
 	for frame := 50; frame < 54; frame++ {
 		assert.Equal(t, pad{Stick: 128}, use(typ, remote, frame))
 	}
@@ -64,7 +65,7 @@ func TestPredictionRepeatsTheLastInputAndStartsNeutral(t *testing.T) {
 
 func TestAPredictorIsToldTheAge(t *testing.T) {
 	typ := define(t, input.Options[pad]{Predict: func(last pad, age int) pad { return pad{Stick: last.Stick >> age} }})
-	local, remote := input.NewQueue(typ.Format(), 0), input.NewQueue(typ.Format(), 0)
+	local, remote := queue.New(typ.Format(), 0), queue.New(typ.Format(), 0)
 	push(typ, local, pad{64, true})
 	deliver(t, local, remote)
 	assert.Equal(t, []pad{{64, true}, {Stick: 32}, {Stick: 16}}, []pad{use(typ, remote, 0), use(typ, remote, 1), use(typ, remote, 2)})
@@ -89,7 +90,7 @@ func (coarse) Decode(src []byte) pad { return pad{int16(src[0]&^1) << 8, src[0]&
 
 func TestBothEndsPlayWhatASerializerKeeps(t *testing.T) {
 	typ := define(t, input.Options[pad]{Serializer: coarse{}})
-	local, remote := input.NewQueue(typ.Format(), 0), input.NewQueue(typ.Format(), 0)
+	local, remote := queue.New(typ.Format(), 0), queue.New(typ.Format(), 0)
 	push(typ, local, pad{0x1334, true})
 	deliver(t, local, remote)
 	assert.Equal(t, pad{0x1200, true}, use(typ, local, 0))
@@ -99,14 +100,9 @@ func TestBothEndsPlayWhatASerializerKeeps(t *testing.T) {
 	require.ErrorContains(t, err, "turns the neutral input {Stick: 1, Fire: false} into {Stick: 0, Fire: false}")
 }
 
-func TestAnInputIsBounded(t *testing.T) {
-	_, err := input.Define(input.Options[[257]byte]{})
-	require.ErrorContains(t, err, "257 bytes, and may have 256")
-}
-
 func TestRepeatedInputsTakeABitEach(t *testing.T) {
 	typ := define(t, input.Options[[200]byte]{})
-	q := input.NewQueue(typ.Format(), 0)
+	q := queue.New(typ.Format(), 0)
 	push(typ, q, make([][200]byte, 13)...)
 	assert.Len(t, q.Append(nil, 0, 0, 1000), 2)
 	push(typ, q, [200]byte{150: 1})
@@ -123,7 +119,7 @@ func TestEverythingArrivesOverABadLink(t *testing.T) {
 	typ := define(t, input.Options[[40]byte]{})
 	for seed := range uint64(20) {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		local, remote := input.NewQueue(typ.Format(), 0), input.NewQueue(typ.Format(), 0)
+		local, remote := queue.New(typ.Format(), 0), queue.New(typ.Format(), 0)
 		seat := &typ.Format().NewSeats(1)[0]
 		var sent []input.Seat
 		var reliable []bulk
@@ -142,7 +138,7 @@ func TestEverythingArrivesOverABadLink(t *testing.T) {
 				require.NoError(t, remote.Supply(reliable[0].frame, remote.End()+100, reliable[0].data))
 			}
 
-			room := typ.Format().MinRoom() * (1 + rng.IntN(4))
+			room := queue.MinRoom(typ.Format()) * (1 + rng.IntN(4))
 			packet := local.Append(nil, 0, acked, room)
 			require.LessOrEqual(t, len(packet), room)
 			end, _, err := remote.Decode(packet, 0, acked, acked+100)
@@ -167,7 +163,7 @@ func TestEverythingArrivesOverABadLink(t *testing.T) {
 
 func TestBadInputsAreRefused(t *testing.T) {
 	typ := define(t, input.Options[pad]{})
-	honest, liar, remote := input.NewQueue(typ.Format(), 0), input.NewQueue(typ.Format(), 0), input.NewQueue(typ.Format(), 0)
+	honest, liar, remote := queue.New(typ.Format(), 0), queue.New(typ.Format(), 0), queue.New(typ.Format(), 0)
 	push(typ, honest, pad{Stick: 1}, pad{Stick: 2})
 	push(typ, liar, pad{Stick: 1}, pad{Stick: 3}, pad{Stick: 4})
 	deliver(t, honest, remote)
@@ -177,7 +173,7 @@ func TestBadInputsAreRefused(t *testing.T) {
 	refused := func(want string, data []byte, first, limit int) {
 		t.Helper()
 		_, _, err := remote.Decode(data, 0, first, limit)
-		require.ErrorIs(t, err, input.ErrMalformed)
+		require.ErrorIs(t, err, queue.ErrMalformed)
 		require.ErrorContains(t, err, want)
 		remote.Commit()
 		assert.Equal(t, 2, remote.End())
@@ -196,20 +192,6 @@ func TestBadInputsAreRefused(t *testing.T) {
 		remote.Supply(5, 10, bulk[1:]), remote.Supply(10, 10, bulk),
 		remote.Supply(6, 10, nil), remote.Supply(6, 10, make([]byte, input.MaxCommandBytes+1)),
 	} {
-		require.ErrorIs(t, err, input.ErrMalformed)
+		require.ErrorIs(t, err, queue.ErrMalformed)
 	}
-}
-
-func TestAFullSeatKeepsItsCommands(t *testing.T) {
-	var seat input.Seat
-	require.NoError(t, seat.AddCommand(2, make([]byte, 60_000)))
-	require.ErrorIs(t, seat.AddCommand(1, make([]byte, 6000)), input.ErrFull)
-	require.NoError(t, seat.AddCommand(0, nil))
-	seat.Commands = append(seat.Commands, 1, 0xff, 0x7f) // a length with nothing behind it
-
-	var got [][2]int
-	for kind, payload := range seat.EachCommand() {
-		got = append(got, [2]int{kind, len(payload)})
-	}
-	assert.Equal(t, [][2]int{{2, 60_000}, {0, 0}}, got)
 }

@@ -1,9 +1,11 @@
-package snapshot
+package store
 
 import (
 	"fmt"
 	"math/bits"
 	"unsafe"
+
+	"github.com/retick/retick/snapshot"
 )
 
 // maxSlabBytes bounds what is allocated at once, unless one page is larger.
@@ -40,7 +42,7 @@ func (r *Rows) Len() int { return r.count }
 
 // Block returns a bit for each present row of the block that holds row i.
 func (r *Rows) Block(i int) uint64 {
-	if uint(i)/PageRows < uint(len(r.masks)) {
+	if uint(i)/pageRows < uint(len(r.masks)) {
 		return *r.word(i)
 	}
 	return 0
@@ -48,9 +50,9 @@ func (r *Rows) Block(i int) uint64 {
 
 // Next returns the first present row from i on, or -1.
 func (r *Rows) Next(i int) int {
-	for page := uint(i) / PageRows; page < uint(len(r.pages)); page++ {
-		for i = max(i, int(page)*PageRows); r.pages[page] != nil && uint(i)/PageRows == page; i = (i | (BlockRows - 1)) + 1 {
-			if ahead := *r.word(i) >> (uint(i) % BlockRows); ahead != 0 {
+	for page := uint(i) / pageRows; page < uint(len(r.pages)); page++ {
+		for i = max(i, int(page)*pageRows); r.pages[page] != nil && uint(i)/pageRows == page; i = (i | (blockRows - 1)) + 1 {
+			if ahead := *r.word(i) >> (uint(i) % blockRows); ahead != 0 {
 				return i + bits.TrailingZeros64(ahead)
 			}
 		}
@@ -60,23 +62,23 @@ func (r *Rows) Next(i int) int {
 
 // Full reports whether every row is present in the page that holds row i.
 func (r *Rows) Full(i int) bool {
-	return uint(i)/PageRows < uint(len(r.masks)) && r.masks[uint(i)/PageRows].full()
+	return uint(i)/pageRows < uint(len(r.masks)) && r.masks[uint(i)/pageRows].full()
 }
 
 // Paged reports whether the page that would hold row i has memory. It has while
 // any of its rows is present, and after that until the next Sweep.
 func (r *Rows) Paged(i int) bool {
-	return uint(i)/PageRows < uint(len(r.pages)) && r.pages[uint(i)/PageRows] != nil
+	return uint(i)/pageRows < uint(len(r.pages)) && r.pages[uint(i)/pageRows] != nil
 }
 
 // LoadedAfter reports whether a Load has replaced the page that would hold row i, since the
 // store's Loads returned a count.
 func (r *Rows) LoadedAfter(i int, loads uint64) bool {
-	return uint(i)/PageRows < uint(len(r.loads)) && r.loads[uint(i)/PageRows] > loads
+	return uint(i)/pageRows < uint(len(r.loads)) && r.loads[uint(i)/pageRows] > loads
 }
 
 // Has reports whether row i is present.
-func (r *Rows) Has(i int) bool { return r.Block(i)>>(uint(i)%BlockRows)&1 != 0 }
+func (r *Rows) Has(i int) bool { return r.Block(i)>>(uint(i)%blockRows)&1 != 0 }
 
 // Remove makes row i absent, and reports whether it was present. The row keeps
 // its memory and its value until the store's next Sweep.
@@ -84,9 +86,9 @@ func (r *Rows) Remove(i int) bool {
 	if !r.Has(i) {
 		return false
 	}
-	*r.word(i) &^= 1 << (i % BlockRows)
+	*r.word(i) &^= 1 << (i % blockRows)
 	r.count--
-	r.touch(i / PageRows)
+	r.touch(i / pageRows)
 	r.store.removed = append(r.store.removed, removal{r, i})
 	return true
 }
@@ -94,22 +96,22 @@ func (r *Rows) Remove(i int) bool {
 func (r *Rows) touch(page int) { r.dirty[page], r.changed = true, true }
 
 // word returns the mask of the block that holds row i.
-func (r *Rows) word(i int) *uint64 { return &r.masks[uint(i)/PageRows][uint(i)/BlockRows%pageBlocks] }
+func (r *Rows) word(i int) *uint64 { return &r.masks[uint(i)/pageRows][uint(i)/blockRows%pageBlocks] }
 
 // insert makes row i present.
 func (r *Rows) insert(i int) {
-	if most := r.heading.Role.maxRows(); uint(i) >= uint(most) {
-		panic(fmt.Errorf("%w: %s has room for %d rows", ErrLimit, r.Name(), most))
+	if uint(i) >= uint(r.maxRows) {
+		panic(fmt.Errorf("%w: %s has room for %d rows", snapshot.ErrLimit, r.Name(), r.maxRows))
 	}
-	page := i / PageRows
+	page := i / pageRows
 	r.grow(page + 1)
 	if r.pages[page] == nil {
-		if r.store.liveBytes+r.packedPageBytes() > MaxStateBytes {
-			panic(fmt.Errorf("%w: %s would take the state past %d MiB", ErrLimit, r.Name(), MaxStateBytes>>20))
+		if r.store.liveBytes+r.packedPageBytes() > snapshot.MaxStateBytes {
+			panic(fmt.Errorf("%w: %s would take the state past %d MiB", snapshot.ErrLimit, r.Name(), snapshot.MaxStateBytes>>20))
 		}
 		r.openPage(page)
 	}
-	*r.word(i) |= 1 << (i % BlockRows)
+	*r.word(i) |= 1 << (i % blockRows)
 	r.count++
 }
 
@@ -123,9 +125,9 @@ func (r *Rows) grow(pages int) {
 	}
 }
 
-func (r *Rows) packedPageBytes() int { return r.span * r.packer.size }
+func (r *Rows) packedPageBytes() int { return r.span * r.packer.Size }
 
-func (r *Rows) pageBytes() int { return r.span * r.packer.stride }
+func (r *Rows) pageBytes() int { return r.span * r.packer.Stride }
 
 // memory returns the bytes of a page that is not empty.
 func (r *Rows) memory(page int) []byte {
@@ -145,7 +147,7 @@ func (r *Rows) openPage(page int) {
 // loop finds them side by side, where the processor reads ahead.
 func (r *Rows) makeLiveSpares() {
 	words := max((r.pageBytes()+7)/8, 1) // not bytes, so that every field is aligned
-	count := max(min(r.count/PageRows, maxSlabBytes/(8*words)), 1)
+	count := max(min(r.count/pageRows, maxSlabBytes/(8*words)), 1)
 	slab := make([]uint64, count*words)
 	for i := count - 1; i >= 0; i-- {
 		r.spareLive = append(r.spareLive, unsafe.Pointer(&slab[i*words]))
@@ -162,7 +164,7 @@ func (r *Rows) closePage(page int) {
 // wipe finishes the removal of row i, unless it has been set again since.
 func (r *Rows) wipe(i int) {
 	if !r.Has(i) {
-		clear(r.memory(i / PageRows)[i%PageRows*r.packer.stride:][:r.packer.stride])
+		clear(r.memory(i / pageRows)[i%pageRows*r.packer.Stride:][:r.packer.Stride])
 	}
 }
 
@@ -173,17 +175,17 @@ type Column[T any] struct{ *Rows }
 // Read returns rows i to i+n-1, which must lie in one page, for reading. The
 // page must be Paged. Absent rows may be among them.
 func (c Column[T]) Read(i, n int) []T {
-	return unsafe.Slice((*T)(c.pages[uint(i)/PageRows]), c.span)[uint(i)%PageRows:][:n:n]
+	return unsafe.Slice((*T)(c.pages[uint(i)/pageRows]), c.span)[uint(i)%pageRows:][:n:n]
 }
 
 // Edit is like Read, but for writing. Only present rows may be written.
 func (c Column[T]) Edit(i, n int) []T {
-	c.touch(int(uint(i) / PageRows))
+	c.touch(int(uint(i) / pageRows))
 	return c.Read(i, n)
 }
 
 // Set makes row i present with value v, and returns it for further writing. It
-// panics with ErrLimit if the column or the store is full.
+// panics with snapshot.ErrLimit if the column or the store is full.
 func (c Column[T]) Set(i int, v T) *T {
 	if !c.Has(i) {
 		c.insert(i)

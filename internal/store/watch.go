@@ -1,4 +1,4 @@
-package snapshot
+package store
 
 import "bytes"
 
@@ -83,7 +83,7 @@ func (w *Watcher) Look(into *Journal, label int) {
 }
 
 func (w *Watcher) keepOwners(j *Journal, e *entry) {
-	if role := e.heading.Role; role.byEntity() || role == RoleEntities {
+	if e.ofEntities {
 		entities, copies := w.column(w.store.catalog.entities)
 		e.versions[0].generations, e.versions[1].generations = j.keep(copies[e.page].rows), j.keep(entities.used(e.page))
 	}
@@ -104,5 +104,5 @@ func (r *Rows) used(page int) []byte {
 	if r.pages[page] == nil {
 		return nil
 	}
-	return r.memory(page)[:r.masks[page].extent()*r.packer.stride]
+	return r.memory(page)[:r.masks[page].extent()*r.packer.Stride]
 }

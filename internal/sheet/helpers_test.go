@@ -11,7 +11,7 @@ import (
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input"
 	"github.com/retick/retick/input/replay"
-	"github.com/retick/retick/input/sheet"
+	"github.com/retick/retick/internal/sheet"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )

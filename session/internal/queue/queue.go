@@ -1,13 +1,18 @@
-package input
+// Package queue holds a player's inputs over time, predicts those that have not arrived, and
+// encodes them compactly enough that every datagram can repeat all that the peer has not
+// acknowledged.
+package queue
 
 import (
 	"bytes"
 	"fmt"
+
+	"github.com/retick/retick/input"
 )
 
-// QueueFrames is how many consecutive frames a Queue can hold. Its user must
+// Frames is how many consecutive frames a Queue can hold. Its user must
 // keep the frames that it touches within that span.
-const QueueFrames = 1024
+const Frames = 1024
 
 // maxInline is the most bytes of a frame's commands that travel in datagrams.
 // Others are bulk, and go once, by reliable message.
@@ -17,7 +22,7 @@ const maxInline = 64
 // queue is filled by Push and sent by Append. A remote seat's is filled by Decode
 // and Commit. The seat is absent from Close to Open.
 type Queue struct {
-	format *Format
+	format *input.Format
 	end    int // frames before it are known
 	staged int // frames from end up to it are decoded, but not committed
 	used   int // frames before it have been simulated
@@ -27,9 +32,9 @@ type Queue struct {
 	wire     ring // the same as packed, unless the format has a serializer
 	guesses  ring // what each frame was last simulated with, while unknown
 	inline   ring // backs small commands; made on first use
-	commands [QueueFrames][]byte
-	isBulk   [QueueFrames]bool
-	absent   [QueueFrames]bool
+	commands [Frames][]byte
+	isBulk   [Frames]bool
+	absent   [Frames]bool
 	neutral  []byte         // as it is sent
 	inFlight int            // bytes of inline commands pushed, and not forgotten
 	bulk     map[int][]byte // arrived ahead of their frames
@@ -42,27 +47,27 @@ type ring struct {
 	data []byte
 }
 
-func newRing(size int) ring { return ring{size, make([]byte, size*QueueFrames)} }
+func newRing(size int) ring { return ring{size, make([]byte, size*Frames)} }
 
 func (r *ring) at(frame int) []byte {
 	start := place(frame) * r.size
 	return r.data[start : start+r.size : start+r.size]
 }
 
-func place(frame int) int { return frame & (QueueFrames - 1) }
+func place(frame int) int { return frame & (Frames - 1) }
 
-// NewQueue returns an empty queue whose first frame is first.
-func NewQueue(format *Format, first int) *Queue {
-	size := len(format.neutral.Data)
+// New returns an empty queue whose first frame is first.
+func New(format *input.Format, first int) *Queue {
+	size := len(format.Neutral().Data)
 	q := &Queue{
 		format: format, end: first, staged: first, used: first,
-		packed: newRing(size), guesses: newRing(size), current: make([]byte, format.wireSize),
+		packed: newRing(size), guesses: newRing(size), current: make([]byte, format.WireSize()),
 	}
 	q.wire = q.packed
-	if format.toWire != nil {
-		q.wire = newRing(format.wireSize)
+	if format.Serialized() {
+		q.wire = newRing(format.WireSize())
 	}
-	q.store(first-1, format.neutral.Data) // from which the first frame is predicted
+	q.store(first-1, format.Neutral().Data) // from which the first frame is predicted
 	q.neutral = bytes.Clone(q.wire.at(first - 1))
 	return q
 }
@@ -74,9 +79,9 @@ func (q *Queue) End() int { return q.end }
 // Append will be given. Commands that are long, or would crowd the inputs out of
 // that room, are bulk, and are returned: the caller owes every peer a reliable
 // copy, to be handed to Supply there.
-func (q *Queue) Push(seat *Seat, room int) (bulk []byte) {
+func (q *Queue) Push(seat *input.Seat, room int) (bulk []byte) {
 	size := len(seat.Commands)
-	if size > MaxCommandBytes {
+	if size > input.MaxCommandBytes {
 		panic(fmt.Sprintf("input: a seat has %d bytes of commands: add them with AddCommand, which keeps to the limit", size))
 	}
 	q.store(q.end, seat.Input)
@@ -94,12 +99,12 @@ func (q *Queue) Push(seat *Seat, room int) (bulk []byte) {
 }
 
 func (q *Queue) store(frame int, packed []byte) {
-	if q.format.toWire == nil {
+	if !q.format.Serialized() {
 		copy(q.packed.at(frame), packed)
 		return
 	}
-	q.format.toWire(q.wire.at(frame), packed)
-	q.format.fromWire(q.packed.at(frame), q.wire.at(frame))
+	q.format.Encode(q.wire.at(frame), packed)
+	q.format.Decode(q.packed.at(frame), q.wire.at(frame))
 }
 
 // roomForCommands gives a frame size bytes of commands, to be filled in.
@@ -119,7 +124,7 @@ func (q *Queue) roomForCommands(frame, size int) []byte {
 // Until it has, Decode stops short of that frame. A second copy is ignored.
 func (q *Queue) Supply(frame, limit int, commands []byte) error {
 	switch {
-	case len(commands) == 0 || len(commands) > MaxCommandBytes:
+	case len(commands) == 0 || len(commands) > input.MaxCommandBytes:
 		return fmt.Errorf("%w: %d bytes of bulk commands", ErrMalformed, len(commands))
 	case frame >= limit:
 		return ErrAhead
@@ -145,17 +150,17 @@ func (q *Queue) Bulk(frame int) []byte {
 // Use returns what to simulate a frame with: its input if that is known, and
 // otherwise a prediction, which Commit later checks. Commands are never
 // predicted. The seat shares the queue's memory.
-func (q *Queue) Use(frame int) Seat {
+func (q *Queue) Use(frame int) input.Seat {
 	q.used = max(q.used, frame+1)
 	switch known := frame < q.end; {
 	case known && !q.absent[place(frame)]:
-		return Seat{q.packed.at(frame), q.commands[place(frame)], true}
+		return input.Seat{Input: q.packed.at(frame), Commands: q.commands[place(frame)], Present: true}
 	case known || q.closed:
-		return Seat{Input: q.format.neutral.Data}
+		return input.Seat{Input: q.format.Neutral().Data}
 	}
 	guess := q.guesses.at(frame)
 	q.format.Predict(guess, q.packed.at(q.end-1), frame-q.end+1)
-	return Seat{Input: guess, Present: true}
+	return input.Seat{Input: guess, Present: true}
 }
 
 // Commit makes known the frames that the last Decode read. If one of them was

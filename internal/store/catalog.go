@@ -1,11 +1,15 @@
-package snapshot
+package store
 
 import (
-	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/internal/packed"
+	"github.com/retick/retick/snapshot"
 )
 
 // A Catalog lists the columns of a state. The zero value is empty and ready. It
@@ -15,19 +19,20 @@ type Catalog struct {
 
 	freeze   sync.Once
 	frozen   bool
-	schema   Schema
-	encoded  []byte // the schema, as every snapshot carries it
-	entities int    // the number of their column, or -1
+	blank    *snapshot.Image
+	entities int // the number of their column, or -1
 	err      error
 }
 
 // A Place identifies a column of a catalog, whatever its type.
 type Place struct {
-	heading Heading
-	catalog *Catalog
-	packer  *packer
-	tag     uint32
-	number  int // set when the catalog freezes
+	heading    snapshot.Heading
+	catalog    *Catalog
+	packer     *packed.Packer
+	tag        uint32
+	maxRows    int
+	ofEntities bool
+	number     int // set when the catalog freezes
 }
 
 // Name returns the name of the column.
@@ -53,17 +58,21 @@ func (s strayColumn) Error() string {
 type Key[T any] struct{ *Place }
 
 // Declare adds a column of T to the catalog. T must be plain data.
-func Declare[T any](c *Catalog, name string, role Role) (Key[T], error) {
+func Declare[T any](c *Catalog, name string, role snapshot.Role) (Key[T], error) {
 	if c.frozen {
 		return Key[T]{}, fmt.Errorf("%s is declared after the first state was made: declare it at package level", name)
 	}
-	layout, err := LayoutOf[T]()
+	layout, err := snapshot.LayoutOf[T]()
 	if err != nil {
 		return Key[T]{}, err
 	}
-	place := &Place{heading: Heading{name, role, layout.Type()}, catalog: c, packer: layout.packer, tag: columnTag(name)}
-	if err := place.heading.validate(); err != nil {
+	heading := backstage.Of(snapshot.Heading{Name: name, Role: role, Type: layout.Type()})
+	if err := heading.Validate(); err != nil {
 		return Key[T]{}, err
+	}
+	place := &Place{
+		heading: heading.Heading, catalog: c, packer: packed.NewPacker(reflect.TypeFor[T]()),
+		tag: packed.ColumnTag(name), maxRows: heading.MaxRows(), ofEntities: heading.OfEntities(),
 	}
 	at, taken := slices.BinarySearchFunc(c.columns, name, func(p *Place, name string) int {
 		return strings.Compare(p.Name(), name)
@@ -78,25 +87,20 @@ func Declare[T any](c *Catalog, name string, role Role) (Key[T], error) {
 // Column opens the column in s.
 func (k Key[T]) Column(s *Store) Column[T] { return Column[T]{k.Rows(s)} }
 
-// Table opens the column in s as a table. It must have RoleTable.
+// Table opens the column in s as a table. It must have snapshot.RoleTable.
 func (k Key[T]) Table(s *Store) Table[T] { return Table[T]{k.Column(s)} }
 
 // seal numbers the columns, once.
 func (c *Catalog) seal() error {
 	c.freeze.Do(func() {
 		c.frozen = true
-		c.schema = Schema{}
+		schema := snapshot.Schema{}
 		for i, place := range c.columns {
 			place.number = i
-			c.schema = append(c.schema, place.heading)
+			schema = append(schema, place.heading)
 		}
-		c.entities = c.schema.entities()
-		if c.err = c.schema.validate(); c.err == nil {
-			c.encoded, c.err = json.Marshal(c.schema)
-		}
-		if len(c.encoded) > maxSchemaBytes {
-			c.err = fmt.Errorf("%w: the schema takes %d bytes, and may take %d", ErrLimit, len(c.encoded), maxSchemaBytes)
-		}
+		c.entities = slices.IndexFunc(schema, func(h snapshot.Heading) bool { return h.Role == snapshot.RoleEntities })
+		c.blank, c.err = backstage.Of(schema).Blank()
 	})
 	return c.err
 }

@@ -1,8 +1,10 @@
-package snapshot
+package store
 
 import (
 	"fmt"
 	"slices"
+
+	"github.com/retick/retick/snapshot"
 )
 
 // MaxSlots is how many slots a store can have.
@@ -30,7 +32,7 @@ type savedColumn struct {
 // Save puts the live state in a slot, in place of what was there. Slots count
 // from 0, and a caller that reuses them in turn has a ring of snapshots.
 //
-// It returns ErrLimit if the slots now hold more than the store's retention. The
+// It returns snapshot.ErrLimit if the slots now hold more than the store's retention. The
 // state is saved all the same.
 func (s *Store) Save(slot int) error {
 	s.Sweep()
@@ -63,7 +65,7 @@ func (s *Store) Loads() uint64 { return s.loads }
 func (s *Store) checkRetention() error {
 	if s.savedBytes > s.retention {
 		return fmt.Errorf("%w: snapshots take %d bytes, and may take %d: use a smaller window, or raise the retention",
-			ErrLimit, s.savedBytes, s.retention)
+			snapshot.ErrLimit, s.savedBytes, s.retention)
 	}
 	return nil
 }
@@ -146,7 +148,7 @@ func (r *Rows) load(from *savedColumn) {
 
 func (r *Rows) loadPage(p int, page *savedPage) {
 	mask := &r.masks[p]
-	used := mask.extent() * r.packer.stride
+	used := mask.extent() * r.packer.Stride
 	switch {
 	case page != nil:
 		if r.pages[p] == nil {
@@ -175,7 +177,7 @@ func (r *Rows) newSavedPage(mask *pageMask) *savedPage {
 	last := len(r.spareSaved) - 1
 	page := r.spareSaved[last]
 	r.spareSaved = r.spareSaved[:last]
-	page.mask, page.rows, page.hashed = *mask, page.rows[:mask.extent()*r.packer.stride], false
+	page.mask, page.rows, page.hashed = *mask, page.rows[:mask.extent()*r.packer.Stride], false
 	r.store.savedBytes += int64(cap(page.rows))
 	return page
 }

@@ -1,4 +1,4 @@
-package snapshot
+package store
 
 import (
 	"fmt"
@@ -53,7 +53,7 @@ func (t Table[T]) All() iter.Seq2[int, T] {
 func (t Table[T]) Runs() iter.Seq2[int, []T] {
 	return func(yield func(int, []T) bool) {
 		for i := 0; i < t.Len(); {
-			run := t.column.Edit(i, min(PageRows-i%PageRows, t.Len()-i))
+			run := t.column.Edit(i, min(pageRows-i%pageRows, t.Len()-i))
 			if !yield(i, run) {
 				return
 			}

@@ -1,16 +1,19 @@
-package snapshot
+package store
 
 import (
 	"bytes"
 	"iter"
 	"math/bits"
+
+	"github.com/retick/retick/internal/packed"
+	"github.com/retick/retick/snapshot"
 )
 
 // An Edit is a change of one row.
 type Edit struct {
-	Column string `json:"column"`
-	Index  int    `json:"index"`
-	Entity ID     `json:"entity,omitzero"`
+	Column string      `json:"column"`
+	Index  int         `json:"index"`
+	Entity snapshot.ID `json:"entity,omitzero"`
 
 	// Before and After are the packed row, or nil where it is absent.
 	Before []byte `json:"before"`
@@ -62,7 +65,7 @@ func (j *Journal) Edits() iter.Seq2[int, Edit] {
 			e := &j.entries[i]
 			for b := range pageBlocks {
 				for m := e.versions[0].mask[b] | e.versions[1].mask[b]; m != 0; m &= m - 1 {
-					edit := j.edit(e, b*BlockRows+bits.TrailingZeros64(m))
+					edit := j.edit(e, b*blockRows+bits.TrailingZeros64(m))
 					same := (edit.Before == nil) == (edit.After == nil) && bytes.Equal(edit.Before, edit.After)
 					if !same && !yield(e.label, edit) {
 						return
@@ -74,16 +77,16 @@ func (j *Journal) Edits() iter.Seq2[int, Edit] {
 }
 
 func (j *Journal) edit(e *entry, row int) Edit {
-	edit := Edit{Column: e.Name(), Index: e.page*PageRows + row, Stray: e.stray}
-	for i, packed := range [2]*[]byte{&edit.Before, &edit.After} {
+	edit := Edit{Column: e.Name(), Index: e.page*pageRows + row, Stray: e.stray}
+	for i, data := range [2]*[]byte{&edit.Before, &edit.After} {
 		v := &e.versions[i]
-		if v.mask[row/BlockRows]>>(row%BlockRows)&1 == 0 {
+		if v.mask[row/blockRows]>>(row%blockRows)&1 == 0 {
 			continue
 		}
-		*packed = make([]byte, e.packer.size)
-		e.packer.pack(*packed, j.data[v.rows.from+row*e.packer.stride:])
+		*data = make([]byte, e.packer.Size)
+		e.packer.Pack(*data, j.data[v.rows.from+row*e.packer.Stride:])
 		if at := v.generations.from + 4*row; at < v.generations.to {
-			edit.Entity = ID{uint32(edit.Index), uint32(getUint(j.data[at:][:4]))}
+			edit.Entity = snapshot.ID{Index: uint32(edit.Index), Generation: uint32(packed.Uint(j.data[at:][:4]))}
 		}
 	}
 	return edit
