@@ -13,9 +13,11 @@ package screen
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/retick/retick/input"
+	"github.com/retick/retick/netpeer/message"
 	"github.com/retick/retick/sim"
 )
 
@@ -27,6 +29,9 @@ type Look struct {
 	Steer func(Pad, *input.Seat)
 	// Buttons names the buttons of the pad that are in use, for help and for touch screens.
 	Buttons []string
+	// Online is given the hub of an online match, for the messages that Attach names: to set their
+	// handlers, and to send. A replay has none.
+	Online func(*message.Hub)
 }
 
 // A Pad is what a player holds down, on whatever device.
@@ -52,20 +57,30 @@ type Shot struct {
 	Names         []string      // by seat; it may be short
 }
 
-type opener func(*sim.World) Look
+type attachment struct {
+	open     func(*sim.World) Look
+	messages []*message.Registry
+}
 
 // Attach gives a game its look, and returns the game. open is called for each world that is
 // shown, before its first tick, so the look's functions can keep layers and effects of it.
-// Like any declaration, Attach must come before the game's first world is made.
-func Attach(game *sim.Game, open func(*sim.World) Look) *sim.Game {
-	sim.Extend(game.Rules, opener(open))
+// messages are those that the look sends and handles, if any. Like any declaration, Attach
+// must come before the game's first world is made.
+func Attach(game *sim.Game, open func(*sim.World) Look, messages ...*message.Registry) *sim.Game {
+	sim.Extend(game.Rules, attachment{open, messages})
 	return game
 }
 
 // HasLook reports whether Attach was called for a game.
 func HasLook(game *sim.Game) bool {
-	_, ok := sim.ExtensionOf[opener](game.Rules)
+	_, ok := sim.ExtensionOf[attachment](game.Rules)
 	return ok
+}
+
+// Messages returns the registries of a game's look, for play.Config.
+func Messages(game *sim.Game) []*message.Registry {
+	a, _ := sim.ExtensionOf[attachment](game.Rules)
+	return slices.Clone(a.messages)
 }
 
 // A Screen shows one world. It must be used by the goroutine that steps the world.
@@ -80,8 +95,8 @@ type Screen struct {
 // Open returns a screen for a world. Call it before the world's first tick.
 func Open(world *sim.World) *Screen {
 	s := &Screen{canvas: Canvas{world: world}}
-	if open, _ := sim.ExtensionOf[opener](world.Game().Rules); open != nil {
-		s.look = open(world)
+	if a, _ := sim.ExtensionOf[attachment](world.Game().Rules); a.open != nil {
+		s.look = a.open(world)
 	}
 	if s.look.Draw == nil {
 		s.look.Draw = defaultDraw(world)
@@ -95,6 +110,14 @@ func Open(world *sim.World) *Screen {
 	}
 	s.look.Buttons = s.look.Buttons[:min(len(s.look.Buttons), len(Pad{}.Buttons))]
 	return s
+}
+
+// Online gives the look the hub of its match, which must have the registries of Messages. Call
+// it before the first tick.
+func (s *Screen) Online(hub *message.Hub) {
+	if s.look.Online != nil {
+		s.look.Online(hub)
+	}
 }
 
 // Buttons names the buttons that are in use, from button 0 on. The caller must not change it.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/retick/retick/input/replay"
 	"github.com/retick/retick/netpeer/lobby"
-	"github.com/retick/retick/netpeer/message"
 	"github.com/retick/retick/netpeer/rtc"
 	"github.com/retick/retick/play"
+	"github.com/retick/retick/screen"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/session/reconcile"
 	"github.com/retick/retick/sim"
@@ -119,7 +119,7 @@ func (e engine) rooms(args []js.Value) (js.Value, error) {
 
 func (o options) config(game *sim.Game) (play.Config, error) {
 	c := play.Config{
-		Game: game, Bot: o.Bot, Messages: []*message.Registry{chatMessages},
+		Game: game, Bot: o.Bot, Messages: append(screen.Messages(game), chatMessages),
 		Room: lobby.Config{
 			Server: o.Server, Room: o.Room, Players: o.Players, Name: o.Name, Token: o.Token,
 			Code: o.Code, Queue: o.Queue, Mode: o.Mode, Password: o.Password, Credential: o.Credential,

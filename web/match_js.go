@@ -29,6 +29,7 @@ type match struct {
 func (m *match) expose() js.Value {
 	m.stage = newStage(m.World)
 	m.hands.screen = m.stage.screen
+	m.stage.screen.Online(m.Messages)
 	chatLine.Handle(m.Messages, m.hear)
 	return expose(methods{
 		"say":     action(m.say),

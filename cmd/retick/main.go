@@ -18,6 +18,7 @@ func main() {
 	addObjects(root)
 	addPlaza(root)
 	addVet(root)
+	addNew(root)
 	// The protocol is what is soaked here, so the default is the game that tests it best.
 	if soak, _, err := root.Find([]string{"soak"}); err == nil {
 		game := soak.Flag("game")

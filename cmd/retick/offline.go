@@ -11,3 +11,4 @@ func addLoad(*cobra.Command)    {}
 func addObjects(*cobra.Command) {}
 func addPlaza(*cobra.Command)   {}
 func addVet(*cobra.Command)     {}
+func addNew(*cobra.Command)     {}

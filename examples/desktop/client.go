@@ -28,6 +28,7 @@ type client struct {
 }
 
 func newClient(config play.Config) *client {
+	config.Messages = screen.Messages(config.Game)
 	c := &client{config: config}
 	c.config.Room.Waiting = func(g lobby.Gathering) {
 		c.announce("Waiting for players", fmt.Sprintf("room %q has %d of %d players", g.Room, len(g.Occupants), g.Players))
@@ -57,6 +58,7 @@ func (c *client) begin(match *play.Match) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.match, c.screen, c.news = match, screen.Open(match.World), news{}
+	c.screen.Online(match.Messages)
 	if match.Seat < 0 {
 		fmt.Fprintln(os.Stderr, "watching", c.config.Game.Name())
 	} else {

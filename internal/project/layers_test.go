@@ -35,6 +35,7 @@ var layers = [][]string{
 	{"internal/site", "internal/load", "server/internal/traversal"},
 	{"harness", "server", "server/cluster", "vet"},
 	{"harness/gametest"},
+	{"internal/starter", "internal/starter/project", "internal/starter/project/game", "internal/starter/project/look"},
 	{"cmd/retick", "internal/project"},
 	{"internal/browser", "internal/allocs"},
 }
