@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,4 +52,15 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 		}
 	}
 	assert.Greater(t, links, len(pages))
+}
+
+func TestEachPublicPackageHasAnExampleThatRuns(t *testing.T) {
+	for name, files := range list(t, "XTestGoFiles") {
+		if strings.Contains(name, "internal") || strings.HasPrefix(name, "cmd") || strings.HasPrefix(name, "examples") {
+			continue
+		}
+		assert.True(t, slices.ContainsFunc(files, func(file string) bool {
+			return regexp.MustCompile(`(?s)\nfunc Example.*// Output:`).MatchString(read(t, filepath.Join(root, name, file)))
+		}), name)
+	}
 }

@@ -5,32 +5,52 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"time"
 
+	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/netpeer/lobby"
+	"github.com/retick/retick/server"
 )
 
-// Run `retick serve`, and then this program twice.
+// Two players meet in a room. The server is in this process: a game has `retick serve` for that.
 func ExampleJoin() {
-	room, err := lobby.Join(context.Background(), lobby.Config{
-		Server:  "127.0.0.1:3536",
-		Room:    "friday",
-		Game:    "pong 1",
-		Players: 2,
-		Waiting: func(g lobby.Gathering) {
-			fmt.Printf("%d of %d players; the code is %s\n", len(g.Occupants), g.Players, g.Code)
-		},
-	})
-	if errors.Is(err, lobby.ErrRoomFull) {
-		log.Fatal("try another room")
-	} else if err != nil {
+	listener, err := server.Listen("127.0.0.1:0")
+	if err != nil {
 		log.Fatal(err)
 	}
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	go func() { _ = server.New(server.Config{}).Serve(ctx, listener) }()
 
-	opponent := room.Links[1-room.Seat]
-	if err := opponent.SendMessage([]byte("good luck")); err != nil {
-		log.Print(err)
+	heard := make(chan string)
+	for range 2 {
+		go func() {
+			room, err := lobby.Join(ctx, lobby.Config{Server: listener.Addr().String(), Room: "friday", Game: "pong 1", Players: 2, Via: lobby.WebSocket})
+			if errors.Is(err, lobby.ErrRoomFull) {
+				err = fmt.Errorf("try another room: %w", err)
+			}
+			if err != nil {
+				heard <- err.Error()
+				return
+			}
+			opponent := room.Links[1-room.Seat]
+			_ = opponent.SendMessage([]byte("good luck"))
+			opponent.Flush()
+			event, ok := opponent.Receive()
+			for ; !ok; event, ok = opponent.Receive() {
+				time.Sleep(time.Millisecond)
+			}
+			text := string(event.Data)
+			if event.Kind == netpeer.Closed {
+				text = event.Err.Error()
+			}
+			_ = room.Close()
+			heard <- text
+		}()
 	}
-	if err := room.Close(); err != nil {
-		log.Print(err)
-	}
+	fmt.Println(<-heard)
+	fmt.Println(<-heard)
+	// Output:
+	// good luck
+	// good luck
 }
