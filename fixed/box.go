@@ -7,6 +7,9 @@ type Box struct{ Min, Max Vec }
 // BoxAround returns the box that reaches half to each side of center.
 func BoxAround(center, half Vec) Box { return Box{center.Sub(half), center.Add(half)} }
 
+// BoxBetween returns the box with two opposite corners, in any order.
+func BoxBetween(a, b Vec) Box { return Box{a.Min(b), a.Max(b)} }
+
 // Center returns the middle of b, rounded toward zero. It cannot overflow.
 func (b Box) Center() Vec { return Vec{midpoint(b.Min.X, b.Max.X), midpoint(b.Min.Y, b.Max.Y)} }
 
