@@ -69,6 +69,7 @@ func TestBoxGeometry(t *testing.T) {
 	assert.Equal(t, V(6, 8), b.Size())
 	assert.Equal(t, V(4, -2), b.Clamp(V(9, -9)))
 	assert.Equal(t, V(0, 5), b.Clamp(V(0, 5)))
+	assert.Equal(t, b, BoxBetween(V(4, -2), V(-2, 6)))
 	assert.Equal(t, BoxAround(V(2, 0), V(3, 4)), b.Translate(V(1, -2)))
 	assert.Equal(t, BoxAround(V(1, 2), V(4, 5)), b.Grow(One()))
 }

@@ -70,7 +70,6 @@ func TestAWorldThatCannotBeIsRefused(t *testing.T) {
 	}
 	one := sim.Config{Players: 1}
 	refused("no Rules", sim.Game{}, one)
-	refused("declare one with sim.Input", sim.Game{Rules: sim.NewRules("mute", 1)}, one)
 	refused("is for 1 to 64 players, not 65", sim.Game{Rules: newRules()}, sim.Config{Players: 65})
 	refused("is for 2 players, not 1", sim.Game{Rules: newRules(), MinPlayers: 2, MaxPlayers: 2}, one)
 	refused("results version 2, and this build has up to 1", sim.Game{Rules: newRules(), Results: 2}, one)

@@ -12,7 +12,7 @@
 //   - [Setup] and [Asset]: what a match is built from
 //   - [Ending]: how it ends
 //   - [Event]: sounds and effects, which a rollback may cancel
-//   - [Scratch] and [Cache]: memory beside the state
+//   - [Scratch], [Cache] and [Memo]: memory beside the state
 //
 // State is plain data: sized integers, bools, fixed.Num, [Entity], [List],
 // [String], [Timer], and arrays and structs of them. Package anim adds keyframed

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/retick/retick/snapshot"
@@ -15,7 +14,7 @@ const (
 // A System is one part of a step. Its result must depend on the frame alone.
 type System func(*Frame)
 
-// A Game is a set of rules with its systems. Only Rules is required, and they must declare an Input.
+// A Game is a set of rules with its systems. Only Rules is required.
 type Game struct {
 	Rules *Rules
 
@@ -79,8 +78,6 @@ func (g *Game) withDefaults(players int) (Game, error) {
 		game.Results = 1
 	}
 	switch least, most := g.Players(); {
-	case game.Rules.input == nil:
-		return game, errors.New("it has no input: declare one with sim.Input")
 	case game.Results < 1 || game.Results > latestResults:
 		return game, fmt.Errorf("it asks for results version %d, and this build has up to %d", game.Results, latestResults)
 	case least == most && players != least:

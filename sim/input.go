@@ -30,7 +30,7 @@ func (in *inputs[I]) begin(s *state) {
 }
 
 // Input declares what each player gives to every step: a plain struct, the
-// smaller the better. It takes at most one set of options.
+// smaller the better. It takes at most one set of options. A game of commands alone needs none.
 func Input[I any](r *Rules, options ...input.Options[I]) InputHandle[I] {
 	r.admit("the input", r.input != nil)
 	var chosen input.Options[I]

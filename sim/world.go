@@ -82,7 +82,12 @@ func NewWorld(game *Game, config Config) (*World, error) {
 
 func (w *World) build(game *Game, config Config) (err error) {
 	r := game.Rules
-	r.freeze.Do(func() { r.frozen = true })
+	r.freeze.Do(func() {
+		if r.input == nil {
+			Input[struct{}](r)
+		}
+		r.frozen = true
+	})
 	if w.game, err = game.withDefaults(config.Players); err != nil {
 		return err
 	}

@@ -11,7 +11,6 @@ import (
 func Example() {
 	type Tile struct{ Height, Water uint8 }
 	rules := sim.NewRules("flood", 1)
-	sim.Input[bool](rules)
 	tiles := sim.Table[Tile](rules)
 	world, _ := sim.NewWorld(&sim.Game{Rules: rules}, sim.Config{Players: 1})
 

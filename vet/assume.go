@@ -92,7 +92,7 @@ func (s step) assumeEngine(name string, args [][]ref) (results []ref, known bool
 		return pointerTo(s.theState), true
 	case "sim.Join1", "sim.Join2", "sim.Join3", "sim.Join4":
 		return s.join(args[:name[len(name)-1]-'0']), true
-	case "sim.AssetHandle.Get", "sim/anim.Library.Clips", "sim/anim.Library.Read":
+	case "sim.AssetHandle.Get", "sim.MemoHandle.Get", "sim/anim.Library.Clips", "sim/anim.Library.Read":
 		return pointerTo(s.theAsset), true
 	case "sim/anim.Library.Advance":
 		s.store(args[2], nil)
@@ -103,6 +103,9 @@ func (s step) assumeEngine(name string, args [][]ref) (results []ref, known bool
 		handle := pointerTo(s.make(opaque))
 		s.root(args[1], nil, s.memoryOf(handle, cache))
 		return handle, true
+	case "sim.Memo":
+		s.root(args[3], pointerTo(s.theAsset))
+		return pointerTo(s.make(opaque)), true
 	case "sim.CacheHandle.Get":
 		return s.memoryOf(args[0], cache), true
 	case "sim.ScratchHandle.Make", "sim.ScratchHandle.Take", "sim.ScratchHandle.All":

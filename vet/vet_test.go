@@ -62,6 +62,8 @@ func TestATableIsAsGoodAsWhatFilledIt(t *testing.T)       { assertAsWanted(t, "t
 func TestEveryKindOfRootAndOfCallIsFollowed(t *testing.T) { assertAsWanted(t, "testdata/calls") }
 func TestAWaiverAllowsOnlyWhatItNamesAndWhy(t *testing.T) { assertAsWanted(t, "testdata/waivers") }
 
+func TestAMemoIsSimulationCodeAndReadOnly(t *testing.T) { assertAsWanted(t, "testdata/memos") }
+
 func TestCleanGamesAndTheExamplesAreSilent(t *testing.T) {
 	for _, dir := range []string{"testdata/siege", "testdata/rogue", "../examples"} {
 		for _, f := range findingsIn(t, dir) {

@@ -11,20 +11,23 @@ const (
 	badlyHurt = FullHealth / 4
 )
 
+// A plan is what a bot remembers.
+type plan struct{ squad int }
+
 // command is the bot. It gives its squads a turn each: the badly hurt fall back to camp,
 // and the rest march on the enemy that is nearest to them.
 func command(b *sim.Bot) {
-	clock := b.Frame() + 3*int(b.Seat)
-	if clock%turnSteps != 0 {
+	if (b.Turn+3*int(b.Seat))%turnSteps != 0 {
 		return
 	}
-	squad := clock / turnSteps % squads
+	plan := sim.Memory[plan](b)
+	plan.squad = (plan.squad + 1) % squads
 
 	var fit, hurt []sim.Entity
 	var sum fixed.Vec
 	for e, unit := range Units.All(b) {
 		switch {
-		case unit.Owner != b.Seat || e.Index()%squads != squad:
+		case unit.Owner != b.Seat || e.Index()%squads != plan.squad:
 		case unit.Health <= badlyHurt && !unit.Target.IsNull() && b.Rand.Chance(1, 2):
 			hurt = append(hurt, e)
 		default:

@@ -18,7 +18,6 @@ var reach = fixed.Int(5) // of a shot, in metres
 
 // aim keeps each unit's target while it is in range, and otherwise looks for the nearest enemy.
 func aim(f *sim.Frame) {
-	grid := nearby.Get(f)
 	for e, unit := range Units.Edit(f) {
 		if goal, _ := Goals.Get(f, e); goal.Forced {
 			unit.Target = sim.Entity{}
@@ -29,22 +28,10 @@ func aim(f *sim.Frame) {
 			continue
 		}
 		if !unit.Target.IsNull() || (f.Frame()+e.Index())%lookEvery == 0 {
-			unit.Target = nearestEnemy(grid, unit)
+			enemy, _ := nearby.Nearest(f, unit.Pos, reach, func(s sighting) bool { return s.owner != unit.Owner })
+			unit.Target = enemy.Value.unit
 		}
 	}
-}
-
-func nearestEnemy(g *grid, unit *Unit) (enemy sim.Entity) {
-	nearest := fixed.MaxNum()
-	for other := range g.within(unit.Pos, reach) {
-		if other.owner == unit.Owner {
-			continue
-		}
-		if distance := other.pos.Sub(unit.Pos).LenSq(); distance.Less(nearest) {
-			enemy, nearest = other.unit, distance
-		}
-	}
-	return enemy
 }
 
 // shoot fires every gun that is loaded and aimed. The dying fire too, so no seat shoots first.

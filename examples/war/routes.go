@@ -7,25 +7,14 @@ const maxRoutes = 256 // kept at once
 // A route holds each tile's number of moves to one goal, plus one. It is 0 where there is no way.
 type route []int32
 
-// An atlas remembers routes. They follow from the map alone, so no rollback spoils them.
-type atlas struct{ routes map[Tile]route }
-
-var routes = sim.Cache(rules, func(sim.View, *atlas) {})
+// Routes follow from the map alone, so no rollback spoils them.
+var routes = sim.Memo(rules, Map, maxRoutes, func(t *Terrain, goal Tile) route {
+	r, _ := flood(t, goal)
+	return r
+})
 
 // The four sides come first, so that a walk goes straight when a diagonal is no better.
 var around = [8]Tile{{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}}
-
-func (a *atlas) to(t *Terrain, goal Tile) route {
-	r, ok := a.routes[goal]
-	if !ok {
-		if a.routes == nil || len(a.routes) >= maxRoutes {
-			a.routes = map[Tile]route{}
-		}
-		r, _ = flood(t, goal)
-		a.routes[goal] = r
-	}
-	return r
-}
 
 // flood returns the route to an open tile, and the tiles that it covers, nearest first.
 func flood(t *Terrain, goal Tile) (route, []Tile) {

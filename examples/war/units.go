@@ -3,6 +3,7 @@ package war
 import (
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/grid"
 )
 
 // FullHealth is the health of a new unit.
@@ -28,6 +29,20 @@ var (
 
 var marching = sim.Join2(Units.Write(), Goals.Read())
 
+// A sighting is a unit where it stood as the step began.
+type sighting struct {
+	unit  sim.Entity
+	owner sim.Seat
+}
+
+var nearby = grid.Declare[sighting](rules, fixed.Int(2))
+
+func survey(f *sim.Frame) {
+	for e, unit := range Units.All(f) {
+		nearby.Add(f, unit.Pos, sighting{e, unit.Owner})
+	}
+}
+
 func armySize(v sim.View) int32 { return Choices.Get(v).Units / int32(v.Seats()) }
 
 // deploy puts each army on the tiles nearest to its camp.
@@ -47,14 +62,14 @@ func deploy(f *sim.Frame) {
 
 // walk moves each unit that has a goal along its route, unless it is fighting.
 func walk(f *sim.Frame) {
-	terrain, atlas := Map.Get(f), routes.Get(f)
+	terrain := Map.Get(f)
 	stride := speed.Mul(f.Dt())
 	for e, row := range marching.All(f) {
 		unit, goal := row.A, row.B
 		if !unit.Target.IsNull() {
 			continue
 		}
-		way, here := atlas.to(terrain, goal.Tile), TileAt(unit.Pos)
+		way, here := routes.Get(f, goal.Tile), TileAt(unit.Pos)
 		if way.left(terrain, here) <= int(goal.Slack) {
 			Goals.Remove(f, e)
 			continue
@@ -66,12 +81,12 @@ func walk(f *sim.Frame) {
 
 // jostle moves apart the units that stand too close.
 func jostle(f *sim.Frame) {
-	terrain, grid := Map.Get(f), nearby.Get(f)
+	terrain := Map.Get(f)
 	for e, unit := range Units.Edit(f) {
 		var push fixed.Vec
-		for other := range grid.within(unit.Pos, spacing) {
-			if other.unit != e {
-				away := unit.Pos.Sub(other.pos)
+		for other := range nearby.Within(f, unit.Pos, spacing) {
+			if other.Value.unit != e {
+				away := unit.Pos.Sub(other.Pos)
 				push = push.Add(away.Scale(spacing.Mul(spacing).Sub(away.LenSq())))
 			}
 		}

@@ -52,8 +52,6 @@ var (
 	})
 )
 
-var _ = sim.Input[struct{}](rules)
-
 // Game is the game, without its look.
 var Game = &sim.Game{
 	Rules: rules, TickRate: 20, MinPlayers: 2, MaxPlayers: MaxArmies,

@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"internal/store", "internal/trace", "internal/conduit", "internal/uplink", "netpeer/internal/relay"},
 	{"sim", "input", "netpeer/simnet", "netpeer/rtc", "netpeer/rtc/internal/field", "netpeer/linktest", "netpeer/message"},
 	{"sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver"},
-	{"sim/anim", "sim/lag", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "internal/sheet", "netpeer/lobby"},
+	{"sim/anim", "sim/grid", "sim/lag", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "internal/sheet", "netpeer/lobby"},
 	{"session", "session/internal/queue", "screen"},
 	{"session/desync", "session/reconcile", "session/authority", "session/authority/visit"},
 	{"internal/inspect", "internal/sabotage"},
@@ -41,7 +41,7 @@ var layers = [][]string{
 }
 
 var core = []string{
-	"fixed", "snapshot", "sim", "sim/anim", "sim/lag", "input", "session", "session/reconcile", "internal/wire",
+	"fixed", "snapshot", "sim", "sim/anim", "sim/grid", "sim/lag", "input", "session", "session/reconcile", "internal/wire",
 	"internal/store", "internal/packed", "session/internal/queue",
 	"sim/physics", "sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver",
 }

@@ -15,7 +15,6 @@ import (
 func Example() {
 	type Purse struct{ Coins int32 }
 	rules := sim.NewRules("bank", 1)
-	sim.Input[bool](rules)
 	purse := sim.Resource[Purse](rules)
 
 	network := simnet.New(1)

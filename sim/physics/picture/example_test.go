@@ -13,7 +13,6 @@ import (
 
 func Example() {
 	rules := sim.NewRules("ball", 1)
-	sim.Input[bool](rules)
 	space := physics.Declare(rules, physics.Options{})
 	world, _ := sim.NewWorld(&sim.Game{Rules: rules, Start: func(f *sim.Frame) {
 		physics.Must(space.Spawn(f, physics.Dynamic(fixed.V(0, 1)), physics.Circle(fixed.Half())))
