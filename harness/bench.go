@@ -37,6 +37,8 @@ type benchReport struct {
 	Copy        float64 `json:"copy_ns"`
 	XXHash      float64 `json:"xxhash_ns"`
 
+	Systems []systemTime `json:"systems"`
+
 	iterationTimes
 	*bodyFigures // nil without physics
 }
@@ -87,6 +89,9 @@ func runBench(ctx context.Context, game *sim.Game, scenario Scenario, progress f
 		Copy: net(b.bareCopy), XXHash: net(b.bareHash),
 	}
 	if err := r.timeSession(ctx, game, scenario); err != nil {
+		return nil, err
+	}
+	if r.Systems, err = timeSystems(ctx, game, config, scenario.Frames); err != nil {
 		return nil, err
 	}
 	if r.bodyFigures, err = measureBodies(ctx, game, scenario); err != nil {

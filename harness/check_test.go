@@ -178,7 +178,11 @@ func TestSyncTestFindsStateOutsideTheWorld(t *testing.T) {
 }
 
 func TestBenchHasEveryKeyThatScriptsRelyOn(t *testing.T) {
-	report := run(t, "bench", "--game", "pong", "--frames", "100", "--json").json(t)
+	profile := filepath.Join(t.TempDir(), "cpu.out")
+	report := run(t, "bench", "--game", "pong", "--frames", "100", "--json", "--profile", profile).json(t)
+	assert.FileExists(t, profile)
+	require.Len(t, report["systems"], 3)
+	assert.Subset(t, report["systems"].([]any)[1], map[string]any{"name": "pong.fly"})
 	assert.Subset(t, report, map[string]any{"game": "pong", "entities": 2.0})
 	assert.Contains(t, report, "allocs_per_frame")
 	assert.NotContains(t, report, "mean_height", "pong has no physics")

@@ -1,9 +1,12 @@
 package harness
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"runtime/pprof"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -21,6 +24,9 @@ steps, saves and hashes. Times are medians, by default over 900 frames of 2 bots
 		Args:    cobra.NoArgs,
 	}
 	flags := addScenarioFlags(cmd, games, "game", "players", "frames", "seed")
+	profile := cmd.Flags().String("profile", "", "write a CPU profile to `FILE`, for go tool pprof")
+	inWasm := cmd.Flags().Bool("wasm", false, "time the game as a browser would run it: build it for wasm, and run that under Node")
+	cmd.MarkFlagsMutuallyExclusive("wasm", "profile")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		scenario := DefaultScenario()
 		scenario.Frames = 900
@@ -28,9 +34,21 @@ steps, saves and hashes. Times are medians, by default over 900 frames of 2 bots
 		if err != nil {
 			return err
 		}
+		if *inWasm {
+			return benchInWasm(cmd, game, scenario)
+		}
+		var samples bytes.Buffer
+		if *profile != "" {
+			if err := pprof.StartCPUProfile(&samples); err != nil {
+				return err
+			}
+		}
 		progress, erase := showProgress(cmd, "timing", scenario.Frames)
 		report, err := runBench(cmd.Context(), game, scenario, progress)
-		erase()
+		if erase(); *profile != "" {
+			pprof.StopCPUProfile()
+			err = cmp.Or(err, writeWhole(*profile, samples.Bytes()))
+		}
 		if errors.Is(err, errInterrupted) || errors.Is(err, errLostMatch) {
 			fmt.Fprintln(cmd.ErrOrStderr(), "FAILED:", err)
 			return exitStatus(exitFailed)
@@ -43,7 +61,7 @@ steps, saves and hashes. Times are medians, by default over 900 frames of 2 bots
 }
 
 func (r *benchReport) summarize(out io.Writer) {
-	fmt.Fprintf(out, "%s: %d entities, %d bytes of state\n\n", r.Game, r.Entities, r.StateBytes)
+	fmt.Fprintf(out, "%s: %d entities and %d bytes of state, when the timing ended\n\n", r.Game, r.Entities, r.StateBytes)
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	line := func(what string, ns float64, remark string, args ...any) {
 		fmt.Fprintf(table, "%s\t%10.3f µs\t%s\n", what, ns/1000, fmt.Sprintf(remark, args...))
@@ -56,6 +74,9 @@ func (r *benchReport) summarize(out io.Writer) {
 		line(what, ns, "%.3f of a bare %s", ns/bareNs, bare)
 	}
 	line("step", r.Step, "")
+	for _, system := range r.Systems {
+		line("  "+system.Name, system.Mean, "a mean")
+	}
 	versus("save", r.Save, "copy", r.Copy)
 	versus("restore", r.Restore, "copy", r.Copy)
 	versus("hash", r.Hash, "xxhash", r.XXHash)

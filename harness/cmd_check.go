@@ -112,7 +112,7 @@ func (r *Report) tabulate(out io.Writer) {
 	if r.hosted() {
 		fmt.Fprintln(table, "peer\tstate\tframe\thash\tcorrections\tlate\tmax lead\tstalled\tbytes/s up\tdown")
 	} else {
-		fmt.Fprintln(table, "peer\tstate\tframe\thash\trollbacks\tmean\tmax\tstalled\tbytes/s")
+		fmt.Fprintln(table, "peer\tstate\tframe\thash\trollbacks\tmean\tmax\tstalled\tbytes/s up")
 	}
 	for _, p := range r.Peers {
 		name := fmt.Sprint(p.Peer)

@@ -37,7 +37,17 @@ var ErrFailed error = exitStatus(exitFailed)
 // Main runs the command line for the games, of which the first is the default,
 // and exits.
 func Main(games ...*sim.Game) {
-	os.Exit(Execute(context.Background(), Command(filepath.Base(os.Args[0]), games...)))
+	os.Exit(Execute(context.Background(), pointToRetick(Command(filepath.Base(os.Args[0]), games...))))
+}
+
+// pointToRetick answers for the commands that only retick has.
+func pointToRetick(root *cobra.Command) *cobra.Command {
+	for _, name := range []string{"serve", "load", "objects", "vet", "new"} {
+		root.AddCommand(&cobra.Command{Use: name, Hidden: true, DisableFlagParsing: true, RunE: func(*cobra.Command, []string) error {
+			return fmt.Errorf("%s is the same for every game, so it is retick's: run retick %[1]s, or go tool retick %[1]s", name)
+		}})
+	}
+	return root
 }
 
 // Command returns the command that Main runs, for a program that adds its own

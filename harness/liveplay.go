@@ -13,6 +13,9 @@ import (
 	"github.com/retick/retick/session"
 )
 
+// maxHiccups is how many interruptions, resumptions and changes of path a peer tells of.
+const maxHiccups = 40
+
 // keepUp updates a match in real time, until it is done or ctx ends.
 func keepUp(ctx context.Context, match *play.Match, afterEach func()) {
 	repeat(ctx, match.Done, func(now time.Time) time.Time {
@@ -52,17 +55,34 @@ func (p *livePeer) play(ctx context.Context, match *play.Match, timeout time.Dur
 		erase()
 		fmt.Fprintln(p.cmd.ErrOrStderr(), news)
 	}
-	var looked time.Time
+	hiccups := 0
+	sayHiccup := func(news string) {
+		if hiccups++; hiccups <= maxHiccups {
+			say(news)
+		} else if hiccups == maxHiccups+1 {
+			say("the links are unsteady, and no more such news is shown")
+		}
+	}
+	var looked, updated time.Time
+	warned := false
 	tell := func() {
+		if pause := time.Since(updated); !updated.IsZero() && pause > max(time.Second/2, 3*time.Second/time.Duration(match.World.TickRate())) && !warned {
+			warned = true
+			say(fmt.Sprintf("this peer stood still for %.1f s: the machine may be too slow for the game, which bench times", pause.Seconds()))
+		}
+		updated = time.Now()
 		for event := range match.Events() {
-			if news := newsOf(event); news != "" {
+			switch news := newsOf(event); {
+			case event.Kind == session.PlayerInterrupted || event.Kind == session.PlayerResumed:
+				sayHiccup(news)
+			case news != "":
 				say(news)
 			}
 		}
 		progress(match.Health().Frame)
 		if time.Since(looked) > time.Second/4 && match.Status() <= session.Running {
 			looked = time.Now()
-			p.notePaths(match.Room.Paths(), match.Client != nil, say)
+			p.notePaths(match.Room.Paths(), match.Client != nil, sayHiccup)
 		}
 	}
 	if keepUp(ctx, match, tell); !match.Done() {

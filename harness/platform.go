@@ -25,8 +25,10 @@ var platforms = []platform{
 	{"amd64v3", []string{"GOARCH=amd64", "GOAMD64=v3"}, nil, "qemu-x86_64"},
 	{"arm64", []string{"GOARCH=arm64"}, nil, "qemu-aarch64"},
 	{"386", []string{"GOARCH=386"}, nil, "qemu-i386"},
-	{"wasm", []string{"GOOS=js", "GOARCH=wasm"}, []string{"-trimpath"}, ""}, // as the demo, to share what Go has compiled
+	wasm,
 }
+
+var wasm = platform{"wasm", []string{"GOOS=js", "GOARCH=wasm"}, []string{"-trimpath"}, ""} // as the demo, to share what Go has compiled
 
 // An absence is a platform that this machine cannot run.
 type absence struct {

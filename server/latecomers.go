@@ -176,5 +176,12 @@ func (r *room) letIn(m *member) {
 	}
 	m.become(entered)
 	m.novice = m.Confirms && !m.Watch
-	r.note("joined late", slog.Int("seat", m.seat), slog.Bool("stand-in", m.StandIn))
+	switch {
+	case m.Watch && r.hosted:
+		r.note("client joined")
+	case m.Watch:
+		r.note("spectator joined")
+	default:
+		r.note("joined late", slog.Int("seat", m.seat), slog.Bool("stand-in", m.StandIn))
+	}
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"log/slog"
@@ -69,7 +70,7 @@ func (rs *rooms) open(request signal.Request, from origin) *room {
 	}
 	rs.byName[r.name] = r
 	rs.opened[from.network()]++
-	r.note("room opened", slog.String("game", request.Game), slog.Int("players", request.Players))
+	r.note("room opened", slog.String("game", request.Game), slog.Int("players", cmp.Or(request.Seats, request.Players)), slog.Bool("hosted", request.Hosted))
 	return r
 }
 

@@ -8,9 +8,12 @@
 package gametest
 
 import (
+	"context"
+	"errors"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/retick/retick/harness"
 	"github.com/retick/retick/sim"
@@ -48,13 +51,29 @@ func execute(t testing.TB, game *sim.Game, args ...string) (code int, said strin
 	root.SetArgs(append([]string{"--test", t.Name()}, args...))
 	root.SetOut(&out)
 	root.SetErr(&out)
-	code = harness.Execute(t.Context(), root)
+	ctx := t.Context()
+	if deadline, ok := deadlineOf(t); ok {
+		var cancel func()
+		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-time.Until(deadline)/20))
+		defer cancel()
+	}
+	if code = harness.Execute(ctx, root); code != 0 && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		out.WriteString("the test has run out of time: give go test -short or a longer -timeout, or call SyncTest and Check with fewer --frames\n")
+	}
 	return code, out.String()
+}
+
+func deadlineOf(t testing.TB) (time.Time, bool) {
+	if test, ok := t.(interface{ Deadline() (time.Time, bool) }); ok {
+		return test.Deadline()
+	}
+	return time.Time{}, false
 }
 
 // All runs Vet on the test's package, SyncTest and Check, each as a subtest. Given logs or
 // folders of them, it runs Replay and Cross too. With -short it builds nothing: it leaves
-// out Vet, Cross and the checked build.
+// out Vet, Cross and the checked build. For a game whose steps take a millisecond that is
+// minutes of work: call each by itself, with fewer --frames.
 func All(t *testing.T, game *sim.Game, logs ...string) {
 	t.Helper()
 	if !testing.Short() {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -42,4 +43,14 @@ func TestAFailureInAFreshProcessFailsTheTest(t *testing.T) {
 
 	gametest.Vet(s, "../../testdata/zoo")
 	assert.Contains(t, s.said, "map-order")
+}
+
+type hurried struct{ *spy }
+
+func (hurried) Deadline() (time.Time, bool) { return time.Now(), true }
+
+func TestATestThatRunsOutOfTimeSaysWhatToDo(t *testing.T) {
+	s := &spy{TB: t}
+	gametest.Check(hurried{s}, pong.Game)
+	assert.Contains(t, s.said, "run out of time: give go test -short")
 }
