@@ -5,6 +5,7 @@ run:
 
 linters:
   default: standard
+  disable: [govet] # .ci/lint runs go vet itself
   enable:
     - bodyclose
     - copyloopvar
