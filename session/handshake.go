@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/retick/retick/internal/versions"
 	"github.com/retick/retick/internal/wire"
 	"github.com/retick/retick/snapshot"
 )
 
 // protocolVersion follows the match number in a hello, in every version.
-const protocolVersion = 1
+const protocolVersion = versions.Session
 
 // A role is how a peer came to the match.
 type role string

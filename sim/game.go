@@ -3,12 +3,13 @@ package sim
 import (
 	"fmt"
 
+	"github.com/retick/retick/internal/versions"
 	"github.com/retick/retick/snapshot"
 )
 
 const (
 	defaultTickRate = 60
-	latestResults   = 1
+	latestResults   = versions.Results
 )
 
 // A System is one part of a step. Its result must depend on the frame alone.

@@ -4,11 +4,13 @@ import (
 	"encoding/binary"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/retick/retick/internal/versions"
 )
 
 const (
 	magic         = "\x89RTKSNP\n"
-	formatVersion = 1
+	formatVersion = versions.Snapshot
 
 	maxSchemaBytes = 512 << 10
 	checksumBytes  = 8

@@ -8,11 +8,12 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/retick/retick/internal/errs"
+	"github.com/retick/retick/internal/versions"
 )
 
 const (
 	saveMagic   = "\x89RTKSAV\n"
-	saveVersion = 1
+	saveVersion = versions.Save
 )
 
 // A Save is a state with the match that it is of, so that a later version of the game

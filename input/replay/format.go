@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/retick/retick/internal/errs"
+	"github.com/retick/retick/internal/versions"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -29,7 +30,7 @@ var (
 // docs/formats.md has the layout of a log.
 const (
 	magic         = "\x89RTKLOG\n"
-	formatVersion = 1
+	formatVersion = versions.Log
 	preambleBytes = len(magic) + 2
 
 	chunkHeaderBytes = 25

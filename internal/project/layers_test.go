@@ -21,7 +21,7 @@ const (
 
 // A package may import those of its own layer and of earlier ones.
 var layers = [][]string{
-	{"internal/backstage", "internal/errs", "internal/fifo", "internal/packed"},
+	{"internal/backstage", "internal/errs", "internal/fifo", "internal/packed", "internal/versions", "internal/cli"},
 	{"fixed", "snapshot", "netpeer", "internal/bitstream", "internal/wire", "internal/signal", "internal/typed", "internal/socket"},
 	{"internal/store", "internal/trace", "internal/conduit", "internal/uplink", "netpeer/internal/relay"},
 	{"sim", "input", "netpeer/simnet", "netpeer/rtc", "netpeer/rtc/internal/field", "netpeer/linktest", "netpeer/message"},
@@ -36,8 +36,8 @@ var layers = [][]string{
 	{"harness", "server", "server/cluster", "vet"},
 	{"harness/gametest"},
 	{"internal/starter", "internal/starter/project", "internal/starter/project/game", "internal/starter/project/look"},
-	{"cmd/retick", "internal/project"},
-	{"internal/browser", "internal/allocs"},
+	{"cmd/retick", "internal/project", "internal/release"},
+	{"internal/browser", "internal/allocs", "internal/baseline"},
 }
 
 var core = []string{

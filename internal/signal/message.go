@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/retick/retick/internal/versions"
 )
 
 const (
 	// Version is that of the exchange. A hello carries it.
-	Version = 1
+	Version = versions.Signalling
 
 	// Path is where the server accepts WebSocket connections.
 	Path = "/signal"

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/retick/retick/internal/versions"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -14,7 +15,7 @@ const (
 	markMessage = 0x21 // then the index of a registry in the sender's hello, a code, and the body
 )
 
-const protocolVersion = 1
+const protocolVersion = versions.Messages
 
 // A hello is the first message on a link.
 type hello struct {

@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/retick/retick/internal/versions"
 )
 
 const (
-	archiveVersion = 1
+	archiveVersion = versions.Objects
 
 	maxRecords = maxRoomBytes / recordBytes
 

@@ -112,7 +112,7 @@ func (r *rig) restore(operator *guest, archive string, replace bool) error {
 }
 
 func TestAnExportIsImportedWhole(t *testing.T) {
-	archive, err := os.ReadFile("../../testdata/objects/version-1.json")
+	archive, err := os.ReadFile("../../testdata/formats/objects-1.json")
 	require.NoError(t, err)
 	r := newRig(t, authority.RoomConfig{})
 	operator := r.operator()

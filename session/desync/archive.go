@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/internal/errs"
+	"github.com/retick/retick/internal/versions"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -22,7 +23,7 @@ var (
 
 // docs/formats.md has the layout of a report.
 const (
-	formatVersion = 1
+	formatVersion = versions.Report
 
 	indexName  = "report.json"
 	logName    = "match.rtlog"

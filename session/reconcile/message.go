@@ -7,12 +7,13 @@ import (
 	"slices"
 
 	"github.com/retick/retick/internal/fifo"
+	"github.com/retick/retick/internal/versions"
 	"github.com/retick/retick/internal/wire"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/session"
 )
 
-const protocolVersion = 1
+const protocolVersion = versions.Host
 
 // A packet begins with its kind. These are apart from those of a session and of a message.Hub.
 const (
