@@ -20,7 +20,7 @@ func benchCommand(games catalogue) *cobra.Command {
 
 The worst frame is a rollback of 8 frames and then the new one: 1 restore, and 9
 steps, saves and hashes. Times are medians, by default over 900 frames of 2 bots.`,
-		Example: "  retick bench --players 4",
+		Example: "  retick bench " + games.sample(4),
 		Args:    cobra.NoArgs,
 	}
 	flags := addScenarioFlags(cmd, games, "game", "players", "frames", "seed")

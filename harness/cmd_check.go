@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/sim"
 )
@@ -20,12 +21,15 @@ func checkCommand(games catalogue) *cobra.Command {
 
 Without a file it is 4 players for 3,600 frames, at a round trip of 100 ms and
 5% loss. A file starts from 2 players and a clean link. Flags win over the file.`,
-		Example: "  retick check --players 3 --rtt 200ms --loss 10%",
+		Example: "  retick check " + games.sample(3) + " --rtt 200ms --loss 10%\n  retick check scenario.toml --record match.rtlog",
 		Args:    cobra.MaximumNArgs(1),
+
+		ValidArgsFunction: cli.Files(".toml"),
 	}
 	flags, record := addScenarioFlags(cmd, games), addRecordingFlags(cmd)
 	out := addOutFlag(cmd)
 	reportFile := cmd.Flags().String("report", "", "write a desync report to `FILE` whatever the outcome, for inspect")
+	cli.Complete(cmd, "report", cli.Files(desync.Extension))
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		scenario := DefaultScenario()
 		if len(args) == 0 {
@@ -35,6 +39,9 @@ Without a file it is 4 players for 3,600 frames, at a round trip of 100 ms and
 		}
 		game, err := flags.apply(&scenario)
 		if err != nil {
+			return err
+		}
+		if err := flags.refuseOtherModel(scenario.Model); err != nil {
 			return err
 		}
 		if len(args) == 0 && scenario.Players == 0 {

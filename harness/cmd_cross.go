@@ -11,6 +11,10 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/cli"
+	"github.com/retick/retick/session/desync"
 )
 
 type crossReport struct {
@@ -39,8 +43,13 @@ says what to install for the rest. Where a platform differs from one that verifi
 the log, it names the system and the field.`,
 		Example: "  retick cross testdata --require-all",
 		Args:    cobra.MinimumNArgs(1),
+
+		ValidArgsFunction: cli.Files(replay.Extension, desync.Extension),
 	}
 	chosen := cmd.Flags().StringSlice("platforms", nil, "use only these `NAMES`, separated by commas")
+	for _, p := range platforms {
+		cli.Offer(cmd, "platforms", p.name)
+	}
 	all := cmd.Flags().Bool("require-all", false, "fail if this machine cannot run one of them")
 	junit, out := addJUnitFlag(cmd), addOutFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {

@@ -3,6 +3,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,11 +17,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/internal/site"
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/netpeer/rtc"
 	"github.com/retick/retick/play"
-	"github.com/retick/retick/session/desync"
 )
 
 // demoPlayers is the size of the demo's rooms, where the game allows it.
@@ -46,10 +47,10 @@ func demoCommand(games catalogue) *cobra.Command {
 		Short: "Play in a browser, with bots and whoever you invite",
 		Long: `Play in a browser, with bots and whoever you invite.
 
-It builds the games for browsers with your Go, runs the server, and fills the
-empty seats with bots. With --export it only writes the site to a folder, for
-"serve --static" or any web host.`,
-		Example: "  retick demo\n  retick demo --listen 0.0.0.0:3536\n  retick demo --export site",
+It builds the games for browsers with your Go, unless this program is from a release
+archive and carries them. It runs the server, and fills the empty seats with bots.
+With --export it only writes the site to a folder, for "serve --static" or any web host.`,
+		Example: "  retick demo\n  retick demo " + games.sample(2) + " --listen 0.0.0.0:3536\n  retick demo --export site",
 		Args:    cobra.NoArgs,
 	}
 	d := &demo{cmd: cmd, games: games}
@@ -79,6 +80,12 @@ empty seats with bots. With --export it only writes the site to a folder, for
 // prepare finds all that is wrong with the flags, before anything slow.
 func (d *demo) prepare(flags *scenarioFlags) error {
 	scenario, app := DefaultScenario(), d.takeApp()
+	if err := cmp.Or(
+		cli.Refuse(d.cmd, d.export != "", "is for the demo's server, and --export runs none: give it to serve", "data"),
+		cli.Refuse(d.cmd, app != "", "is for a match, and "+app+" is none", "players", "set"),
+	); err != nil {
+		return err
+	}
 	game, err := flags.apply(&scenario)
 	if err != nil {
 		return err
@@ -135,46 +142,6 @@ func isWithin(file, folder string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// build writes the site into a folder.
-func (d *demo) build(ctx context.Context, folder string) (*site.Program, error) {
-	source, err := thisProgram(d.cmd).folder(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("the game cannot be built for browsers: %w", err)
-	}
-	fmt.Fprintln(d.cmd.ErrOrStderr(), "building for browsers, which is slow only the first time")
-	program, err := site.Compile(ctx, source, desync.ThisBuild().Tags)
-	if ctx.Err() != nil {
-		return nil, errInterrupted
-	} else if err != nil {
-		return nil, err
-	}
-	if file := changedSinceBuilt(ctx, source); file != "" && d.export == "" {
-		fmt.Fprintf(d.cmd.ErrOrStderr(), "warning: %s has changed since this program was built, so the page may desync from its bots; build it again\n", file)
-	}
-	var apps []site.App
-	for _, pkg := range d.apps {
-		app, err := buildApp(ctx, source, pkg)
-		if err != nil {
-			return nil, fmt.Errorf("--app %s: %w", pkg, err)
-		}
-		apps = append(apps, app)
-	}
-	return program, site.Export(folder, program, d.settings, d.pages, apps...)
-}
-
-func buildApp(ctx context.Context, source, pkg string) (app site.App, err error) {
-	if strings.HasPrefix(pkg, ".") {
-		source = "."
-	}
-	dir, err := site.Go(ctx, source, nil, "list", "-f", "{{.Dir}}", "--", pkg)
-	if err != nil {
-		return app, err
-	}
-	app = site.App{Name: filepath.Base(dir), Page: os.DirFS(filepath.Join(dir, "page"))}
-	app.Program, err = site.Compile(ctx, dir, "")
-	return app, err
-}
-
 // dataFolder returns nothing for a port that is picked anew each time, or a site without apps.
 func (d *demo) dataFolder() string {
 	_, port, _ := net.SplitHostPort(d.listen)
@@ -183,23 +150,6 @@ func (d *demo) dataFolder() string {
 		return d.data
 	}
 	return filepath.Join(settings, "retick", "demo-"+port)
-}
-
-// changedSinceBuilt returns a file of the program's source that is newer than the program, if any is.
-func changedSinceBuilt(ctx context.Context, source string) string {
-	self, _ := os.Executable()
-	built, err := os.Stat(self)
-	if err != nil || strings.Contains(self, "go-build") { // go run has just checked
-		return ""
-	}
-	const template = `{{if not .Standard}}{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{range .EmbedFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{end}}`
-	files, _ := site.Go(ctx, source, nil, "list", "-deps", "-f", template) // without them there is no warning
-	for file := range strings.SplitSeq(files, "\n") {
-		if info, err := os.Stat(file); err == nil && info.ModTime().After(built.ModTime()) {
-			return file
-		}
-	}
-	return ""
 }
 
 type exportedSite struct {

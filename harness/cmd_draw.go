@@ -9,12 +9,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/physics"
 	"github.com/retick/retick/sim/physics/picture"
@@ -75,18 +77,22 @@ func corners(to *fixed.Box, text string) error {
 }
 
 func drawCommand(games catalogue) *cobra.Command {
+	physical := games[max(slices.IndexFunc(games, func(g *sim.Game) bool { return physics.Of(g) != nil }), 0):]
 	cmd := &cobra.Command{
 		Use:   "draw FILE",
 		Short: "Write a frame of a game's physics as a .png or .svg file",
 		Long: `Write a frame of a game's physics as a .png or .svg file.
 
 The match is played by bots, 2 by default, or comes from a log.`,
-		Example: "  retick draw frame.png --frame 120\n  retick draw last.svg --log match.rtlog --view -20,0,20,30",
+		Example: "  retick draw frame.png " + physical.sample(2) + " --frame 120\n  retick draw last.svg --log match.rtlog --view -20,0,20,30",
 		Args:    cobra.ExactArgs(1),
+
+		ValidArgsFunction: cli.Files(".png", ".svg"),
 	}
 	d := drawing{games: games}
 	flags := addScenarioFlags(cmd, games, "game", "players", "seed")
 	log := cmd.Flags().String("log", "", "draw the match that is recorded in `FILE`")
+	cli.Complete(cmd, "log", cli.Files(replay.Extension))
 	for _, key := range []string{"game", "players", "seed", "set"} {
 		cmd.MarkFlagsMutuallyExclusive("log", key)
 	}

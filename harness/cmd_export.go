@@ -7,7 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/internal/sheet"
+	"github.com/retick/retick/session/desync"
 )
 
 type exportReport struct {
@@ -30,9 +32,12 @@ There is a row wherever a seat's presence or input changes, or it gives a comman
 The log may be of any game.`,
 		Example: "  retick export match.rtlog --out match.csv",
 		Args:    cobra.ExactArgs(1),
+
+		ValidArgsFunction: cli.Files(replay.Extension, desync.Extension),
 	}
 	var options sheet.Options
 	out := cmd.Flags().String("out", "", "write to `FILE`, and not to stdout")
+	cli.Complete(cmd, "out", cli.Files(".csv"))
 	cmd.Flags().BoolVar(&options.EveryFrame, "every-frame", false, "write a row for every frame and seat")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *out != "" && (sameFile(args[0], *out) || isLog(*out)) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/play"
 	"github.com/retick/retick/session"
@@ -46,7 +47,7 @@ The host opens a room on a running "retick serve". The match begins with the fir
 client, and others come and go at any time. By default it has 16 seats, or as near as
 the game allows, and lasts until its rules end it. Ctrl-C ends it for all.
 Join it with "peer --model server", or in a page with model=server.`,
-		Example: "  retick host --room friday --players 64 --bots --record match.rtlog",
+		Example: "  retick host --room friday " + games.sample(64) + " --bots --record match.rtlog",
 		Args:    cobra.NoArgs,
 	}
 	room := addRoomFlags(cmd)
@@ -57,6 +58,9 @@ Join it with "peer --model server", or in a page with model=server.`,
 		var scenario Scenario
 		game, err := flags.apply(&scenario)
 		if err != nil {
+			return err
+		}
+		if err := cli.Refuse(cmd, scenario.Seed == 0, "wants 1 or more here: leave it out for a random one", "seed"); err != nil {
 			return err
 		}
 		config, err := hostConfig(game, scenario, room)

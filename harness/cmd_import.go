@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/session/desync"
 )
 
@@ -39,13 +40,17 @@ The file may come from export, from a spreadsheet, or be as little as this:
 
 An input holds until the seat's next row, or for its range of frames. Columns that
 are left out stay neutral. Flags win over what the file says above its header.`,
-		Example: "  retick import moves.csv --game arena --frames 600 --out moves.rtlog",
+		Example: "  retick import moves.csv " + games.sample(2) + " --frames 600 --out moves.rtlog",
 		Args:    cobra.ExactArgs(1),
+
+		ValidArgsFunction: cli.Files(".csv"),
 	}
 	flags := addScenarioFlags(cmd, games, "game", "players", "seed", "frames")
 	record := addRecordingFlags(cmd)
 	cmd.Flags().Lookup("record").Hidden = true // it works as in check, but --out is its name here
 	cmd.Flags().StringVar(&record.path, "out", "", "write the log to `FILE`")
+	cli.Complete(cmd, "out", cli.Files(replay.Extension))
+	cmd.MarkFlagsMutuallyExclusive("out", "record")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case record.path == "":

@@ -13,7 +13,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/internal/inspect"
+	"github.com/retick/retick/session/desync"
 )
 
 func inspectCommand() *cobra.Command {
@@ -63,6 +66,8 @@ func examine(cmd *cobra.Command, frameHelp string, study examiner) {
 	}
 	addFlags(cmd, settings)
 	page := cmd.Flags().String("html", "", "also write a page that needs nothing else to `FILE`")
+	cli.Complete(cmd, "html", cli.Files(".html"))
+	cmd.ValidArgsFunction = cli.Files(replay.Extension, desync.Extension, ".rtsnap", ".rtsav")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		options := inspect.Options{Limit: defaultLimit, Program: cmd.Root().Name()}

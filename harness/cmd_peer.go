@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/play"
 	"github.com/retick/retick/session"
@@ -72,7 +73,7 @@ Where WebRTC finds no path, the server relays. Ctrl-C leaves the match, and the 
 
 With --model server it is a client of the room's host, which decides the players
 and the length.`,
-		Example: "  retick peer --room friday --bot --frames 600 --record match.rtlog\n  retick peer --queue --mode ranked --players 4 --bot",
+		Example: "  retick peer --room friday --bot --frames 600 --record match.rtlog\n  retick peer --queue --mode ranked " + games.sample(4) + " --bot",
 		Args:    cobra.NoArgs,
 	}
 	p := &livePeer{cmd: cmd, room: addPlayerFlags(cmd)}
@@ -88,9 +89,22 @@ and the length.`,
 		if err != nil {
 			return err
 		}
+		if err := cmp.Or(flags.refuseOtherModel(scenario.Model), p.refuseIdleFlags(scenario.Model == Server)); err != nil {
+			return err
+		}
 		return p.run(cmd.Context(), game, scenario)
 	}
 	return cmd
+}
+
+// refuseIdleFlags refuses those that are not for this way of taking part.
+func (p *livePeer) refuseIdleFlags(hosted bool) error {
+	return cmp.Or(
+		cli.Refuse(p.cmd, hosted, "is the host's to decide: give it to the command host", "players", "frames", "mode", "listed"),
+		cli.Refuse(p.cmd, hosted, "is for rollback, and does nothing with --model server", "min-players", "ready", "out"),
+		cli.Refuse(p.cmd, p.room.Watch, "is for a player, and does nothing with --watch", "window", "batch", "delay", "auto-delay", "ready", "min-players", "mode", "listed"),
+		cli.Refuse(p.cmd, p.room.Code != "", "is for a new room, and --code joins one that exists", "min-players", "mode", "listed"),
+	)
 }
 
 func (p *livePeer) run(ctx context.Context, game *sim.Game, scenario Scenario) error {

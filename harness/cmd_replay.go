@@ -9,6 +9,10 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/cli"
+	"github.com/retick/retick/session/desync"
 )
 
 type replayReport struct {
@@ -22,6 +26,8 @@ func replayCommand(games catalogue) *cobra.Command {
 		Short:   "Verify recorded logs, and folders of them",
 		Example: "  retick replay testdata --junit report.xml",
 		Args:    cobra.MinimumNArgs(1),
+
+		ValidArgsFunction: cli.Files(replay.Extension, desync.Extension),
 	}
 	r := replayer{games: games}
 	junit := addJUnitFlag(cmd)
@@ -31,6 +37,9 @@ func replayCommand(games catalogue) *cobra.Command {
 	workers := cmd.Flags().Uint("workers", 0, "play `N` logs at once (default one for each core)")
 	cmd.MarkFlagsMutuallyExclusive("inputs-only", "update")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if err := cli.Refuse(cmd, !r.update, "is for --update", "discard"); err != nil {
+			return err
+		}
 		files, err := junit.findLogs(paths)
 		if err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/play"
 )
@@ -27,6 +28,7 @@ func roomsCommand(games catalogue) *cobra.Command {
 	}
 	flags := addServerFlags(cmd)
 	name := cmd.Flags().String("game", "", "only the rooms of this `GAME`: "+games.names())
+	cli.Offer(cmd, "game", games.list()...)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		config, err := flags.config(0)
 		if err != nil {

@@ -11,6 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/cli"
+	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -43,11 +46,12 @@ A run that never rolls back is watched for writes that go round the engine. It m
 be matched by a world that rolls back on every frame, by one whose caches are built
 afresh, by fresh worlds and fresh processes, and by a build in which overflow panics.
 A failure is shrunk to a short log. By default bots play 2 seats for 3,600 frames.`,
-		Example: "  retick synctest --frames 600 --seed 7\n  retick synctest --log match.rtlog",
+		Example: "  retick synctest " + games.sample(2) + " --frames 600 --seed 7\n  retick synctest --log match.rtlog",
 		Args:    cobra.NoArgs,
 	}
 	s := &syncTester{cmd: cmd, games: games, flags: addScenarioFlags(cmd, games, "game", "players", "frames", "seed", "window")}
 	cmd.Flags().StringVar(&s.log, "log", "", "take the match and its inputs from `FILE`: a log, a desync report or a CSV")
+	cli.Complete(cmd, "log", cli.Files(replay.Extension, desync.Extension, ".csv"))
 	cmd.Flags().BoolVar(&s.checked, "checked", true, "build the program again with overflow checks, and replay in that")
 	cmd.Flags().BoolVar(&s.shrink, "shrink", true, "shrink a failure, and leave its log and report")
 	cmd.Flags().BoolVar(&s.always, "trace", false, "trace every world however large, so that a system can be named")
@@ -63,6 +67,12 @@ func (s *syncTester) prepare(ctx context.Context, self program) (*syncRun, error
 	scenario := DefaultScenario()
 	game, err := s.flags.apply(&scenario)
 	if err != nil {
+		return nil, err
+	}
+	if scenario.Window == 0 {
+		return nil, errors.New("--window 0 would roll nothing back: synctest wants 1 or more")
+	}
+	if err := cli.Refuse(s.cmd, !s.shrink, "does nothing with --shrink=false, which leaves no evidence", "out"); err != nil {
 		return nil, err
 	}
 	options := syncOptions{Window: scenario.Window, Budget: traceBudget, Processes: self.command != nil}

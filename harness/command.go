@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/sim"
 )
 
@@ -37,7 +38,7 @@ var ErrFailed error = exitStatus(exitFailed)
 // Main runs the command line for the games, of which the first is the default,
 // and exits.
 func Main(games ...*sim.Game) {
-	os.Exit(Execute(context.Background(), pointToRetick(Command(filepath.Base(os.Args[0]), games...))))
+	os.Exit(Execute(context.Background(), pointToRetick(Command(strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"), games...))))
 }
 
 // pointToRetick answers for the commands that only retick has.
@@ -60,6 +61,7 @@ func Command(name string, games ...*sim.Game) *cobra.Command {
 		Use:           name,
 		Short:         "Test, play, replay and time deterministic games",
 		Long:          "Test, play, replay and time deterministic games: " + catalogue(games).names() + ".",
+		Example:       "  retick check\n  retick help check",
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -70,8 +72,10 @@ func Command(name string, games ...*sim.Game) *cobra.Command {
 	root.AddCommand(crossCommand(games), exportCommand(), importCommand(games), probeCommand(games))
 	root.AddCommand(inspectCommand(), diffCommand())
 	addOnlineCommands(root, games)
-	for _, sub := range root.Commands() {
-		sub.Example = strings.ReplaceAll(sub.Example, "retick ", name+" ")
+	addVersion(root, games)
+	cli.CompleteTheRest(root)
+	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
+		cmd.Example = strings.ReplaceAll(cmd.Example, "  retick ", "  "+name+" ")
 	}
 	return root
 }
@@ -86,6 +90,7 @@ func Execute(ctx context.Context, root *cobra.Command) int {
 	// One interrupt can arrive twice: for the process, and for its group.
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })()
 
+	cli.AddBuiltins(root)
 	err := catch(func() error { return root.ExecuteContext(ctx) })
 	if errors.Is(err, errPanic) { // as in a game's Start
 		fmt.Fprintf(root.ErrOrStderr(), "%s: %v\n", root.Name(), err)
@@ -145,10 +150,16 @@ func (c catalogue) find(name string) (*sim.Game, error) {
 	return c[i], nil
 }
 
-func (c catalogue) names() string {
-	var names []string
+func (c catalogue) list() (names []string) {
 	for _, game := range c {
 		names = append(names, game.Name())
 	}
-	return strings.Join(names, ", ")
+	return names
+}
+
+func (c catalogue) names() string { return strings.Join(c.list(), ", ") }
+
+// sample returns flags for an example: the first game, with as near to so many players as it allows.
+func (c catalogue) sample(players int) string {
+	return fmt.Sprintf("--game %s --players %d", shellWord(c[0].Name()), playersNear(c[0], players))
 }

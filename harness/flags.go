@@ -1,12 +1,15 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/sim"
 )
 
@@ -30,7 +33,34 @@ func addScenarioFlags(cmd *cobra.Command, games catalogue, keys ...string) *scen
 	}
 	addFlags(cmd, f.settings)
 	cmd.Flags().StringArrayVar(&f.setup, "set", nil, "change the game's setup, as `FIELD=VALUE`; may be repeated")
+	cli.Complete(cmd, "set", f.completeSetup)
+	cli.Offer(cmd, "game", games.list()...)
+	if cmd.Flag("model") != nil {
+		cli.Offer(cmd, "model", Rollback, Server)
+	}
 	return f
+}
+
+var wordBreak = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+
+// completeSetup offers the fields of the chosen game's setup, spelled as in score_limit.
+func (f *scenarioFlags) completeSetup(cmd *cobra.Command, _ []string, typed string) (fields []string, _ cobra.ShellCompDirective) {
+	if game, err := f.games.find(cmd.Flag("game").Value.String()); err == nil && game.DefaultSetup().Type != nil {
+		for path, value := range game.DefaultSetup().Leaves() {
+			if key := strings.ToLower(wordBreak.ReplaceAllString(path, "${1}_$2")); strings.HasPrefix(key, typed) {
+				fields = append(fields, cobra.CompletionWithDesc(key+"=", "by default "+value.String()))
+			}
+		}
+	}
+	return fields, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+}
+
+// refuseOtherModel refuses the flags that are not for a model.
+func (f *scenarioFlags) refuseOtherModel(model Model) error {
+	return cmp.Or(
+		cli.Refuse(f.cmd, model == Server, "is for rollback, and does nothing with --model server", "window", "recover", "save-every", "auto-delay"),
+		cli.Refuse(f.cmd, model != Server, "is for --model server, and does nothing with rollback", "batch", "interval", "lead"),
+	)
 }
 
 // apply changes a scenario by the flags that were given, and returns its game.

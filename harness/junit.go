@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/internal/cli"
 )
 
 type junitSuite struct {
@@ -37,6 +39,7 @@ type junitFile struct{ path, suite string }
 func addJUnitFlag(cmd *cobra.Command) *junitFile {
 	j := &junitFile{suite: cmd.Name()}
 	cmd.Flags().StringVar(&j.path, "junit", "", "also write the results as JUnit XML to `FILE`")
+	cli.Complete(cmd, "junit", cli.Files(".xml"))
 	return j
 }
 

@@ -67,16 +67,22 @@ func (p program) invocation(args ...string) string {
 	}
 	words = slices.Concat(words, p.words[:len(p.words)-1], args)
 	for i, word := range words {
-		if strings.ContainsFunc(word, func(c rune) bool { return plainLetter(c) != c && !strings.ContainsRune("/._=:", c) }) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+		words[i] = shellWord(word)
 	}
 	return strings.Join(words, " ")
 }
 
+// shellWord quotes a word if a shell needs that.
+func shellWord(word string) string {
+	if strings.ContainsFunc(word, func(c rune) bool { return plainLetter(c) != c && !strings.ContainsRune("/._=:", c) }) {
+		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return word
+}
+
 var (
-	errNoGo     = errors.New("the go command is not on the PATH")
-	errNoSource = errors.New("the program's source is not here: run it from within its module")
+	errNoGo     = errors.New("the go command is not on the PATH: install Go")
+	errNoSource = errors.New("the program's source is not here: run it from within its module, or install it with go install")
 )
 
 // canBuild returns why the program cannot be built on this machine, if it cannot.

@@ -9,10 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/cli"
 )
 
 // A recording is the file that --record names, and the flags that go with it.
 type recording struct {
+	cmd         *cobra.Command
 	path        string
 	keyframes   int
 	embedAssets bool
@@ -22,10 +24,11 @@ type recording struct {
 }
 
 func addRecordingFlags(cmd *cobra.Command) *recording {
-	r := new(recording)
+	r := &recording{cmd: cmd}
 	cmd.Flags().StringVar(&r.path, "record", "", "write the match's log to `FILE`")
 	cmd.Flags().IntVar(&r.keyframes, "keyframes", 0, "store the state in the log every `N` frames, or with -1 never (default every 30 seconds)")
 	cmd.Flags().BoolVar(&r.embedAssets, "embed-assets", false, "store the game's assets in the log")
+	cli.Complete(cmd, "record", cli.Files(replay.Extension))
 	return r
 }
 
@@ -40,7 +43,7 @@ func (r *recording) options() replay.Options {
 // stays until the first write, so a match that never starts destroys nothing.
 func (r *recording) open() (err error) {
 	if r.path == "" {
-		return nil
+		return cli.Refuse(r.cmd, true, "is for a log: give --record FILE too", "keyframes", "embed-assets")
 	}
 	_, err = os.Lstat(r.path)
 	r.created = errors.Is(err, fs.ErrNotExist)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/internal/typed"
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/netpeer/rtc"
@@ -53,6 +54,7 @@ func addRoomFlags(cmd *cobra.Command) *roomFlags {
 	f.StringVar(&r.Password, "password", "", "the room's `PASSWORD`; $RETICK_PASSWORD sets the default")
 	f.BoolVar(&r.Listed, "listed", false, "show a new room in the list")
 	f.StringVar((*string)(&r.Via), "via", string(lobby.WebRTC), "the `PATH` to other peers: webrtc, quic, websocket or turn")
+	cli.Offer(cmd, "via", lobby.WebRTC, lobby.QUIC, lobby.WebSocket, lobby.TURN)
 	f.StringArrayVar(&r.stun, "stun", nil, "another STUN server, as a `URL` such as stun:example.org:3478")
 	f.StringArrayVar(&r.turn, "turn", nil, "another TURN server, as a `URL` such as turn:example.org:3478")
 	f.StringVar(&r.turnUser, "turn-user", "", "the `NAME` to give that TURN server")
@@ -69,6 +71,12 @@ func (r *roomFlags) config(players int) (lobby.Config, error) {
 	}
 	if c.Via = lobby.Via(typed.Name(string(c.Via))); !slices.Contains([]lobby.Via{"", lobby.WebRTC, lobby.QUIC, lobby.WebSocket, lobby.TURN}, c.Via) {
 		return c, fmt.Errorf("--via wants webrtc, quic, websocket or turn, not %q", r.Via)
+	}
+	if err := cmp.Or(
+		cli.Refuse(r.cmd, c.Via == lobby.QUIC || c.Via == lobby.WebSocket, "is for WebRTC, and does nothing with --via "+string(c.Via), "stun", "turn"),
+		cli.Refuse(r.cmd, len(r.turn) == 0, "is for another TURN server: give --turn URL too", "turn-user", "turn-password"),
+	); err != nil {
+		return c, err
 	}
 	if c.Code == "" && r.cmd.Flags().Changed("code") {
 		return c, errors.New("--code wants a room's code, and is empty")

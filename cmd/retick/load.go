@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/harness"
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/internal/load"
 	"github.com/retick/retick/internal/typed"
 	"github.com/retick/retick/netpeer/lobby"
@@ -35,6 +36,7 @@ refused or cut off, or if over 1% of the datagrams are lost.`,
 	f.StringVar(&o.Server.Server, "server", cmp.Or(os.Getenv("RETICK_SERVER"), harness.DefaultServer), "the server, as `HOST:PORT` or a URL; $RETICK_SERVER sets the default")
 	f.StringVar(&o.Server.Fingerprint, "fingerprint", "", "trust only the server that printed this `HEX` as it started")
 	f.StringVar((*string)(&o.Server.Via), "via", string(lobby.QUIC), "the `PATH` to the server: quic or websocket")
+	cli.Offer(cmd, "via", lobby.QUIC, lobby.WebSocket)
 	f.IntVar(&o.Matches, "matches", 10, "play `N` matches at once")
 	f.IntVar(&o.Players, "players", 4, "of `N` players each")
 	f.IntVar(&o.Rate, "rate", 60, "with `N` ticks a second")
@@ -46,6 +48,13 @@ refused or cut off, or if over 1% of the datagrams are lost.`,
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		o.Server.Credential, o.Server.Via = os.Getenv("RETICK_CREDENTIAL"), lobby.Via(typed.Name(string(o.Server.Via)))
 		o.Started = func() { fmt.Fprintf(cmd.ErrOrStderr(), "all have joined; measuring for %v\n", o.Duration) }
+		if err := cmp.Or(
+			cli.Refuse(cmd, f.Changed("objects"), "is for the relay, and --objects loads a shared room", "matches", "rate", "waiting", "together"),
+			cli.Refuse(cmd, o.Matches == 0, "does nothing with --matches 0", "players", "rate", "together"),
+			cli.Refuse(cmd, o.Server.Via != lobby.QUIC && o.Server.Via != lobby.WebSocket, fmt.Sprintf("wants quic or websocket, not %q", o.Server.Via), "via"),
+		); err != nil {
+			return err
+		}
 		if f.Changed("objects") {
 			r, err := load.RunShared(cmd.Context(), o, *objects)
 			if err != nil {

@@ -6,12 +6,17 @@ import (
 	"context"
 	"os"
 
+	"github.com/spf13/cobra"
+
 	"github.com/retick/retick/examples"
 	"github.com/retick/retick/examples/rollcall"
 	"github.com/retick/retick/harness"
+	"github.com/retick/retick/internal/cli"
 )
 
-func main() {
+func main() { os.Exit(harness.Execute(context.Background(), newRoot())) }
+
+func newRoot() *cobra.Command {
 	root := harness.Command("retick", examples.Games()...)
 	addServe(root)
 	addLoad(root)
@@ -25,5 +30,6 @@ func main() {
 		game.DefValue = rollcall.Game.Name()
 		_ = soak.Flags().Set(game.Name, game.DefValue) // it takes any text
 	}
-	os.Exit(harness.Execute(context.Background(), root))
+	cli.CompleteTheRest(root)
+	return root
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/harness"
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/internal/typed"
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/session/authority"
@@ -58,6 +59,8 @@ is written before anything is changed, and the list is of the room afterwards.`,
 	f.StringVar(&o.mute, "mute", "", "refuse the calls of a `PLAYER`")
 	f.StringVar(&o.unmute, "unmute", "", "allow those of a `PLAYER` again")
 	f.StringVar(&o.announce, "announce", "", "tell everyone a `TEXT`")
+	cli.Complete(cmd, "export", cli.Files(".json"))
+	cli.Complete(cmd, "import", cli.Files(".json"))
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return o.run(cmd) }
 	root.AddCommand(cmd)
 }
@@ -67,6 +70,11 @@ func (o *objectsFlags) run(cmd *cobra.Command) (err error) {
 	for _, name := range []string{"export", "import"} {
 		if f := cmd.Flags().Lookup(name); f.Changed && f.Value.String() == "" {
 			return fmt.Errorf("--%s is empty: give the name of a file", name)
+		}
+	}
+	for _, name := range []string{"kick", "mute", "unmute", "announce"} {
+		if err := cli.Refuse(cmd, cmd.Flag(name).Value.String() == "", "is empty, and so would do nothing", name); err != nil {
+			return err
 		}
 	}
 	if o.reason != "" && o.kick == "" {

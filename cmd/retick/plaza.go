@@ -10,14 +10,18 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/retick/retick/examples/plaza"
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/internal/site"
+	"github.com/retick/retick/internal/typed"
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/session/authority/visit"
 )
@@ -42,11 +46,13 @@ type plazaReport struct {
 func addPlaza(root *cobra.Command) {
 	if demo, _, err := root.Find([]string{"demo"}); err == nil {
 		_ = demo.Flags().Set("app", site.Module+"/examples/plaza") // it takes any text
+		cli.Offer(demo, "game", plaza.Name)
 	}
 	peer, _, err := root.Find([]string{"peer"})
 	if err != nil {
 		return
 	}
+	cli.Offer(peer, "game", plaza.Name)
 	match := peer.RunE
 	peer.Long += "\n\nWith --game plaza it visits a shared room, for --frames sixtieths of a second."
 	peer.RunE = func(cmd *cobra.Command, args []string) error {
@@ -59,10 +65,9 @@ func addPlaza(root *cobra.Command) {
 
 func visitPlaza(cmd *cobra.Command) error {
 	flag := func(name string) string { return cmd.Flag(name).Value.String() }
-	for _, name := range []string{"code", "queue", "password", "watch", "record", "model"} {
-		if cmd.Flags().Changed(name) {
-			return fmt.Errorf("plaza is a shared room and no match, so it has no --%s", name)
-		}
+	via := lobby.Via(typed.Name(flag("via")))
+	if err := refuseMatchFlags(cmd, via); err != nil {
+		return err
 	}
 	frames, err := strconv.Atoi(cmp.Or(flag("frames"), strconv.Itoa(plazaFrames)))
 	if err != nil || frames < 1 {
@@ -73,7 +78,7 @@ func visitPlaza(cmd *cobra.Command) error {
 		return err
 	}
 	config := visitConfig(flag("server"), lobby.Config{
-		Room: flag("room"), Game: plaza.Name, Name: flag("name"), Via: lobby.Via(flag("via")),
+		Room: flag("room"), Game: plaza.Name, Name: flag("name"), Via: via,
 		Fingerprint: flag("fingerprint"), Credential: cmp.Or(flag("credential"), os.Getenv("RETICK_CREDENTIAL")),
 	})
 	v := visit.Start(visitor.Client, config)
@@ -93,6 +98,18 @@ func visitPlaza(cmd *cobra.Command) error {
 		r.Objects++
 	}
 	return conclude(cmd, r, r.OK)
+}
+
+// plazaFlags are those of peer that a visit obeys. It obeys --bind by using no WebRTC at all.
+var plazaFlags = []string{"json", "game", "server", "fingerprint", "credential", "room", "name", "via", "bind", "frames", "bot"}
+
+func refuseMatchFlags(cmd *cobra.Command, via lobby.Via) (err error) {
+	cmd.Flags().Visit(func(given *pflag.Flag) {
+		if !slices.Contains(plazaFlags, given.Name) {
+			err = fmt.Errorf("plaza is a shared room and no match, so it has no --%s", given.Name)
+		}
+	})
+	return cmp.Or(err, cli.Refuse(cmd, via != lobby.QUIC && via != lobby.WebSocket, "wants quic or websocket for plaza, whose players speak only to the server", "via"))
 }
 
 // visitConfig takes one server, or several of a cluster with commas between.

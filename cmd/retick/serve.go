@@ -38,6 +38,9 @@ Ctrl-C ends it at once. On SIGTERM it first lets its matches finish.`,
 }
 
 func (f *serveFlags) serve(cmd *cobra.Command) error {
+	if err := f.refuseIdleFlags(cmd); err != nil {
+		return err
+	}
 	terminated := make(chan os.Signal, 1)
 	signal.Notify(terminated, syscall.SIGTERM)
 	defer signal.Stop(terminated)

@@ -211,7 +211,7 @@ func TestBadFlagsOfServeAndLoad(t *testing.T) {
 		"--proxy wants":              {"serve", "--proxy", "nginx"},
 		"from 1 up":                  {"serve", "--max-rooms", "0"},
 		"--tls-cert and --tls-key":   {"serve", "--tls-cert", "missing", "--tls-key", "missing"},
-		"--advertise: ":              {"serve", "--listen", "127.0.0.1:0", "--advertise", "nowhere"},
+		"--advertise: ":              {"serve", "--listen", "127.0.0.1:0", "--nats", "nats://127.0.0.1:1", "--advertise", "nowhere"},
 		"2 to 16 players":            {"load", "--players", "1"},
 		"quic or websocket":          {"load", "--via", "turn"},
 	} {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/harness"
+	"github.com/retick/retick/internal/cli"
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/server"
 	"github.com/retick/retick/server/cluster"
@@ -79,7 +81,16 @@ func addServeFlags(cmd *cobra.Command) *serveFlags {
 	f.StringVar(&s.logLevel, "log-level", "info", "the least `LEVEL` to log: debug, info, warn or error")
 	f.BoolVar(&s.attached, "attached", false, "for demo: print a line of JSON for each seat that wants a bot, and end when stdin does")
 	f.Lookup("attached").Hidden = true
+	cli.Offer(cmd, "log-format", "text", "json")
+	cli.Offer(cmd, "log-level", "debug", "info", "warn", "error")
 	return s
+}
+
+func (f *serveFlags) refuseIdleFlags(cmd *cobra.Command) error {
+	return cmp.Or(
+		cli.Refuse(cmd, f.nats == "", "is for a cluster: give --nats URL too", "nats-creds", "advertise"),
+		cli.Refuse(cmd, f.noUDP, "does nothing with --no-udp", "public-address", "turn-ports", "turn-to-private"),
+	)
 }
 
 func (f *serveFlags) config(log io.Writer) (c server.Config, err error) {

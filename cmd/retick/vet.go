@@ -4,9 +4,11 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -52,6 +54,9 @@ type vetResult struct {
 }
 
 func runVet(cmd *cobra.Command, patterns []string) error {
+	if _, err := exec.LookPath("go"); err != nil {
+		return errors.New("vet reads packages as Go does, and the go command is not on the PATH: install Go")
+	}
 	dir, err := os.Getwd()
 	if err != nil {
 		return err

@@ -40,6 +40,9 @@ func Compile(ctx context.Context, source, tags string) (*Program, error) {
 		advice = "\nif main does more than call harness.Main, add a folder wasm beside it, with a main that calls web.Main"
 	}
 	if _, err := Go(ctx, source, []string{"GOOS=js", "GOARCH=wasm"}, append(args, target)...); err != nil {
+		if advice != "" && strings.Contains(err.Error(), "GOMODCACHE") {
+			advice = "\nits source is in the module cache: install it from a clone, or add a folder wasm beside main, with a main that calls web.Main"
+		}
 		return nil, fmt.Errorf("the game does not build for browsers: %w%s", err, advice)
 	}
 

@@ -9,10 +9,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/retick/retick/internal/versions"
 )
 
 // Module is the path of retick's own.
-const Module = "github.com/retick/retick"
+const Module = versions.Module
 
 // swapHarness writes an overlay for go build, in which the files of a folder import package web
 // under the name of package harness. It changes no file of the user's.
