@@ -42,7 +42,7 @@ func (l *listing) addPackage(pkg *types.Package) {
 			l.addObject(object)
 		}
 	}
-	for i := 0; i < len(l.hidden); i++ { // each may bring more
+	for i := 0; i < len(l.hidden); i++ { //nolint:intrange // each may bring more, which a range would miss
 		l.addObject(l.hidden[i])
 	}
 }

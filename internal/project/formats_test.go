@@ -158,7 +158,7 @@ func TestAStoredLogOpensWhole(t *testing.T) {
 		require.NoError(t, err)
 		for seat, want := range relicSeats(world, len(hashes)) {
 			got := step.Seats[seat]
-			assert.Equal(t, fmt.Sprint(want.Present, want.Input, want.Commands), fmt.Sprint(got.Present, got.Input, got.Commands), "frame %d", step.Frame)
+			assert.Equal(t, fmt.Sprintf("%t %x %x", want.Present, want.Input, want.Commands), fmt.Sprintf("%t %x %x", got.Present, got.Input, got.Commands), "frame %d", step.Frame)
 		}
 		hashes = append(hashes, step.Hash)
 	}
@@ -250,7 +250,7 @@ func TestEachFormatBeginsWithItsVersionAndRefusesANewer(t *testing.T) {
 		// Nothing after the version need make sense to this build.
 		err := f.open([]byte(f.magic + "\x63\x00" + strings.Repeat("?", 99)))
 		require.ErrorIs(t, err, snapshot.ErrNewer, f.name)
-		assert.ErrorContains(t, err, "99, and this build reads up to", f.name)
+		require.ErrorContains(t, err, "99, and this build reads up to", f.name)
 	}
 
 	assert.Regexp(t, `^\{\s*"version": 1,`, string(stored(t, "objects-1.json")))
