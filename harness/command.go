@@ -120,9 +120,7 @@ type summarizer interface{ summarize(out io.Writer) }
 
 // conclude prints a command's result, and ends the command with an exit code.
 func conclude(cmd *cobra.Command, result summarizer, code int) error {
-	if asJSON, _ := cmd.Flags().GetBool("json"); !asJSON {
-		result.summarize(cmd.OutOrStdout())
-	} else if err := json.NewEncoder(cmd.OutOrStdout()).Encode(result); err != nil {
+	if err := cli.Print(cmd, result, result.summarize); err != nil {
 		return err
 	}
 	if code != exitOK {

@@ -1,5 +1,5 @@
 // Package cli holds what the harness's commands and those of retick alone have in common:
-// completion in shells, and the refusal of flags that would do nothing.
+// results, completion in shells, and the refusal of flags that would do nothing.
 package cli
 
 import (

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/wire"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/snapshot"
 )
@@ -41,7 +42,7 @@ type File struct {
 // Open reads a file of any kind. A log goes on reading from content. One that is cut off
 // or damaged after its start is no error here: the results say so.
 func Open(path string, content io.ReaderAt, size int64) (*File, error) {
-	f := &File{path: printable(path), states: map[int]*state{}, hashes: map[int]desync.Hash{}}
+	f := &File{path: wire.Printable(path), states: map[int]*state{}, hashes: map[int]desync.Hash{}}
 	if err := f.read(content, size); err != nil {
 		return nil, f.errorf("%v", err)
 	}
@@ -49,7 +50,7 @@ func Open(path string, content io.ReaderAt, size int64) (*File, error) {
 }
 
 func (f *File) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: %s", f.path, clip(printable(fmt.Sprintf(format, args...))))
+	return fmt.Errorf("%s: %s", f.path, clip(wire.Printable(fmt.Sprintf(format, args...))))
 }
 
 func (f *File) read(content io.ReaderAt, size int64) error {

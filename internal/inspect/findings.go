@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/retick/retick/internal/wire"
 	"github.com/retick/retick/session/desync"
 )
 
@@ -35,7 +36,7 @@ func (f *File) summary(limit int) summary {
 // close notes what went wrong in reading the file, and reports whether nothing did.
 func (s *summary) close() (whole bool) {
 	if s.file.fault != nil {
-		s.Error = clip(printable(s.file.fault.Error()))
+		s.Error = clip(wire.Printable(s.file.fault.Error()))
 	}
 	return s.Error == ""
 }

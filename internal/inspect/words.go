@@ -14,17 +14,6 @@ const (
 	maxListed     = 12 // items of a list within a sentence
 )
 
-// printable keeps text from acting on a terminal. Names from a file are checked as it is
-// parsed, so this is for paths and for errors.
-func printable(text string) string {
-	return strings.Map(func(c rune) rune {
-		if unicode.IsPrint(c) {
-			return c
-		}
-		return unicode.ReplacementChar
-	}, text)
-}
-
 func clip(text string) string {
 	if len(text) <= maxValueBytes {
 		return text

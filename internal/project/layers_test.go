@@ -23,8 +23,8 @@ const (
 var layers = [][]string{
 	{"internal/backstage", "internal/errs", "internal/fifo", "internal/packed", "internal/versions", "internal/cli"},
 	{"fixed", "snapshot", "netpeer", "internal/bitstream", "internal/wire", "internal/signal", "internal/typed", "internal/socket"},
-	{"internal/store", "internal/trace", "internal/conduit", "internal/uplink", "netpeer/internal/relay"},
-	{"sim", "input", "netpeer/simnet", "netpeer/rtc", "netpeer/rtc/internal/field", "netpeer/linktest", "netpeer/message"},
+	{"internal/store", "internal/conduit", "internal/uplink", "netpeer/internal/relay"},
+	{"sim", "input", "internal/trace", "netpeer/simnet", "netpeer/rtc", "netpeer/rtc/internal/field", "netpeer/linktest", "netpeer/message"},
 	{"sim/physics/internal/geom", "sim/physics/internal/broad", "sim/physics/internal/solver"},
 	{"sim/anim", "sim/grid", "sim/lag", "sim/physics", "sim/physics/picture", "sim/view", "input/replay", "internal/sheet", "netpeer/lobby"},
 	{"session", "session/internal/queue", "screen"},

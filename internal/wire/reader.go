@@ -74,12 +74,15 @@ func (r *Reader) Word() uint64 {
 // Bytes reads a length, and that many bytes.
 func (r *Reader) Bytes() []byte { return r.Take(r.Number()) }
 
-// Text leaves out what a terminal would act on, since a peer's words end up in errors.
-func (r *Reader) Text() string {
+// Text reads what is Printable, since a peer's words end up in errors.
+func (r *Reader) Text() string { return Printable(string(r.Take(r.UpTo(MaxText)))) }
+
+// Printable replaces what a terminal would act on.
+func Printable(text string) string {
 	return strings.Map(func(c rune) rune {
 		if unicode.IsPrint(c) {
 			return c
 		}
 		return unicode.ReplacementChar
-	}, string(r.Take(r.UpTo(MaxText))))
+	}, text)
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/retick/retick/internal/wire"
 )
 
 // Why a request is refused, or a client is out of its room. Test with errors.Is.
@@ -58,5 +60,5 @@ func (v verdict) err() error {
 	if v.Cause == 0 {
 		return nil
 	}
-	return verdict{v.Cause, printable(v.Text)}
+	return verdict{v.Cause, wire.Printable(v.Text)}
 }

@@ -1,6 +1,10 @@
 package authority
 
-import "time"
+import (
+	"time"
+
+	"github.com/retick/retick/internal/wire"
+)
 
 // An EventKind says what an Event is.
 type EventKind uint8
@@ -46,7 +50,7 @@ func (c *Client) hear(i *item) {
 	case i.Topic <= dismissed:
 		c.hearOfSelf(i)
 	case i.Topic == joined:
-		p = &Player{id: i.Player, name: printable(i.Name), avatar: i.Object.ID, profile: values(nil).with(i.Object.Variables)}
+		p = &Player{id: i.Player, name: wire.Printable(i.Name), avatar: i.Object.ID, profile: values(nil).with(i.Object.Variables)}
 		c.players[p.id] = p
 		c.emit(Event{Kind: PlayerJoined, Player: p})
 	case i.Topic <= appointed && p != nil:
@@ -62,7 +66,7 @@ func (c *Client) hear(i *item) {
 	case i.Topic == called && c.functions[i.Name] != nil && (o != nil || i.Object.ID == 0):
 		c.functions[i.Name](Call{From: i.Player, Object: o}, i.Data)
 	case i.Topic == announced:
-		c.emit(Event{Kind: Announced, Text: printable(i.Name)})
+		c.emit(Event{Kind: Announced, Text: wire.Printable(i.Name)})
 	}
 }
 

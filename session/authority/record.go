@@ -8,8 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/retick/retick/internal/wire"
 )
 
 // Limits, in bytes but for the numbers of variables and functions.
@@ -162,19 +163,10 @@ func depthOf(valid []byte) (deepest int) {
 }
 
 func checkName(of, name string) error {
-	if name == "" || len(name) > MaxName || printable(name) != name || strings.TrimSpace(name) != name {
+	if name == "" || len(name) > MaxName || wire.Printable(name) != name || strings.TrimSpace(name) != name {
 		return refuse(ErrInvalid, "the name of a %s is 1 to %d bytes of printable text with no space at an end, not %.80q", of, MaxName, name)
 	}
 	return nil
-}
-
-func printable(text string) string {
-	return strings.Map(func(c rune) rune {
-		if unicode.IsPrint(c) {
-			return c
-		}
-		return unicode.ReplacementChar
-	}, text)
 }
 
 // A record is what is stored of a persistent object. Of one of the scene that was destroyed, it

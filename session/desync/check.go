@@ -5,10 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/retick/retick/internal/trace"
+	"github.com/retick/retick/internal/wire"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/snapshot"
 )
@@ -103,11 +102,6 @@ func cleanAll(lists ...[]string) {
 // clean makes text short, and safe to print on a terminal.
 func clean(texts ...*string) {
 	for _, text := range texts {
-		*text = strings.Map(func(c rune) rune {
-			if unicode.IsPrint(c) {
-				return c
-			}
-			return unicode.ReplacementChar
-		}, (*text)[:min(len(*text), maxTextBytes)])
+		*text = wire.Printable((*text)[:min(len(*text), maxTextBytes)])
 	}
 }
