@@ -100,14 +100,15 @@ func TestAGoalWaitsUntilItIsFinal(t *testing.T) {
 }
 
 func TestAPadSteersEachGame(t *testing.T) {
-	steered := func(game *sim.Game, width float64, pad screen.Pad) *input.Seat {
+	steered := func(game *sim.Game, width float64, pad screen.Reading) *input.Seat {
 		s := newShow(t, game, snapshot.Value{})
 		s.shot.Width = width
 		s.draw()
-		s.screen.Steer(pad, &s.seats[0])
+		s.screen.Feed(pad)
+		s.screen.Steer(0, &s.seats[0])
 		return &s.seats[0]
 	}
-	pad := screen.Pad{X: -0.5, Y: -1, Buttons: [4]bool{true}}
+	pad := screen.Reading{X: -0.5, Y: -1, Buttons: screen.Buttons{true}}
 	assert.Equal(t, arena.Input{Move: -1, Buttons: arena.Jump | arena.Down}, arena.Inputs.Get(steered(arena.Game, 1280, pad)))
 	assert.Equal(t, pong.Input{Move: -1}, pong.Inputs.Get(steered(pong.Game, 1280, pad)))
 	assert.Equal(t, kickabout.Input{X: -50, Y: -100, Kick: true}, kickabout.Inputs.Get(steered(kickabout.Game, 1280, pad)))

@@ -16,6 +16,9 @@ type Canvas struct {
 	Pen
 	// HUD draws in pixels, from the top left corner with Y downward.
 	HUD Pen
+	// Pad is for what changes only the picture, such as a camera or a box being dragged. A
+	// spectator and a replay have one too.
+	Pad Pad
 
 	// Seconds is the time since the first picture, and Elapsed that since the last.
 	Seconds, Elapsed float64

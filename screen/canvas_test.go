@@ -98,12 +98,13 @@ func TestSteerGetsASaneStickAndThePointerInMetres(t *testing.T) {
 		Draw:  func(c *screen.Canvas) { c.Fit(0, 0, 10, 10) },
 		Steer: func(pad screen.Pad, _ *input.Seat) { got = pad },
 	})
-	pad := screen.Pad{X: 7, Y: math.NaN(), Pointer: screen.Pointer{X: 70, Y: 10, Alt: true}}
-	r.screen.Steer(pad, &r.seats[0])
-	assert.Equal(t, screen.Pad{X: 1, Pointer: screen.Pointer{Alt: true}}, got, "before there is a camera")
+	pixel := screen.Point{X: 70, Y: 10}
+	r.screen.Feed(screen.Reading{X: 7, Y: math.NaN(), Pixel: pixel})
+	r.screen.Steer(0, &r.seats[0])
+	assert.Equal(t, screen.Pad{X: 1, Pointer: screen.Pointer{Pixel: pixel}}, got, "before there is a camera")
 	r.marks(0)
-	r.screen.Steer(pad, &r.seats[0])
-	assert.Equal(t, screen.Pointer{X: 2, Y: 9, Alt: true}, got.Pointer)
+	r.screen.Steer(0, &r.seats[0])
+	assert.Equal(t, screen.Pointer{Point: screen.Point{X: 2, Y: 9}, Pixel: pixel}, got.Pointer)
 }
 
 func TestColoursMixAndFade(t *testing.T) {

@@ -28,7 +28,8 @@ func Example() {
 	// What a render loop does.
 	world, _ := sim.NewWorld(game, sim.Config{Players: 1})
 	s, seats := screen.Open(world), world.Input().NewSeats(1)
-	s.Steer(screen.Pad{X: 1}, &seats[0])
+	s.Feed(screen.Reading{X: 1})
+	s.Steer(0, &seats[0])
 	world.Advance(seats)
 	for mark := range s.Draw(screen.Shot{Width: 640, Height: 480, Blend: 1}).Marks() {
 		fmt.Println(mark.Kind == screen.Disc, mark.Points, mark.Size)

@@ -4,9 +4,9 @@
 // game's input. A game without them is drawn from its physics, and steered by the names of its
 // input's fields.
 //
-// A render loop calls Open for the world that it shows, then Screen.Steer before each tick and
-// Screen.Draw for each frame. That returns a Picture: a flat list of marks of six kinds, which
-// a renderer paints in order.
+// A render loop calls Open for the world that it shows, then Screen.Feed with what the player
+// holds, Screen.Steer before each tick and Screen.Draw for each frame. That returns a Picture: a
+// flat list of marks of six kinds, which a renderer paints in order.
 //
 // A screen only reads its world. It uses floats and clocks, so no system may read it.
 package screen
@@ -25,28 +25,20 @@ import (
 type Look struct {
 	// Draw paints a frame. It must not write to the world, nor trust it: a state may be damaged.
 	Draw func(*Canvas)
-	// Steer writes a seat's input and commands for the next tick.
+	// Steer writes a seat's input and commands for the next tick. It is not called for a
+	// spectator, nor in a replay, so a camera is moved in Draw, by Canvas.Pad.
 	Steer func(Pad, *input.Seat)
-	// Buttons names the buttons of the pad that are in use, for help and for touch screens.
+	// Buttons names those of the buttons 0 to 3 that are in use, for help and for touch screens.
 	Buttons []string
+	// Help explains the other controls. If it is nil, the help says that the stick moves.
+	Help []Hint
 	// Online is given the hub of an online match, for the messages that Attach names: to set their
 	// handlers, and to send. A replay has none.
 	Online func(*message.Hub)
 }
 
-// A Pad is what a player holds down, on whatever device.
-type Pad struct {
-	X, Y    float64 // the stick, from -1 to 1; Y is upward
-	Buttons [4]bool
-	Pointer Pointer
-}
-
-// A Pointer is a mouse or a finger. Screen.Steer takes its place in the picture's pixels, and
-// Look.Steer gets it in metres, by the camera of the last picture.
-type Pointer struct {
-	X, Y      float64
-	Down, Alt bool // the main button, and the other
-}
+// A Hint is a part of a game's help, such as {"right click", "march"}.
+type Hint struct{ Control, Action string }
 
 // A Shot says which picture to draw.
 type Shot struct {
@@ -83,13 +75,16 @@ func Messages(game *sim.Game) []*message.Registry {
 	return slices.Clone(a.messages)
 }
 
-// A Screen shows one world. It must be used by the goroutine that steps the world.
+// A Screen shows one world to one player. It must be used by the goroutine that steps the world.
 type Screen struct {
 	look    Look
 	canvas  Canvas
 	picture Picture
 	drawn   bool
 	skipped bool
+
+	held               Reading
+	unsteered, undrawn backlog
 }
 
 // Open returns a screen for a world. Call it before the world's first tick.
@@ -108,7 +103,10 @@ func Open(world *sim.World) *Screen {
 			s.look.Buttons = wiring.buttons
 		}
 	}
-	s.look.Buttons = s.look.Buttons[:min(len(s.look.Buttons), len(Pad{}.Buttons))]
+	s.look.Buttons = s.look.Buttons[:min(len(s.look.Buttons), ownButtons)]
+	if s.look.Help == nil {
+		s.look.Help = []Hint{{"arrows or WASD", "move"}}
+	}
 	return s
 }
 
@@ -123,13 +121,12 @@ func (s *Screen) Online(hub *message.Hub) {
 // Buttons names the buttons that are in use, from button 0 on. The caller must not change it.
 func (s *Screen) Buttons() []string { return s.look.Buttons }
 
-// Steer writes what a pad means to a seat. Call it once before each tick.
-func (s *Screen) Steer(pad Pad, seat *input.Seat) {
-	pad.X, pad.Y = within(pad.X, -1, 1), within(pad.Y, -1, 1)
-	x, y := s.canvas.camera.toMetres(pad.Pointer.X, pad.Pointer.Y)
-	pad.Pointer.X, pad.Pointer.Y = within(x, -farthest, farthest), within(y, -farthest, farthest)
-	s.look.Steer(pad, seat)
-}
+// Help returns the look's help, which comes before that for its Buttons. The caller must not change it.
+func (s *Screen) Help() []Hint { return s.look.Help }
+
+// Steer writes what the player has done, as told to Feed, as the input and commands of their seat.
+// Call it once before each tick.
+func (s *Screen) Steer(seat int, out *input.Seat) { s.look.Steer(s.take(&s.unsteered, seat), out) }
 
 // Skip forgets the effects that are running, and those of the ticks so far that have yet to
 // start. Call it after a seek, or a long time without drawing.
@@ -149,6 +146,7 @@ func (s *Screen) Draw(shot Shot) *Picture {
 		c.Elapsed = max(shot.Time-c.Time, 0).Seconds()
 	}
 	c.Shot, c.Seconds = shot, c.Seconds+c.Elapsed
+	c.Pad = s.take(&s.undrawn, shot.Seat)
 	s.drawn, s.skipped = true, false
 
 	s.picture.reset(shot.Width, shot.Height)

@@ -135,14 +135,14 @@ var switches = map[string]func(Pad) bool{
 	"Right": func(p Pad) bool { return p.X >= 0.5 },
 	"Down":  func(p Pad) bool { return p.Y <= -0.5 },
 	"Up":    func(p Pad) bool { return p.Y >= 0.5 },
-	"Click": func(p Pad) bool { return p.Pointer.Down },
+	"Click": func(p Pad) bool { return p.Buttons[MouseLeft] },
 }
 
 func (w *wiring) toggle(f field) {
 	name := f.path[strings.LastIndexByte(f.path, '.')+1:]
 	held, button := switches[name], len(w.buttons)
 	if held == nil {
-		if button == len(Pad{}.Buttons) {
+		if button == ownButtons {
 			return
 		}
 		held = func(p Pad) bool { return p.Buttons[button] }
@@ -154,11 +154,11 @@ func (w *wiring) toggle(f field) {
 // bits gives the buttons that are left to the lowest bits of a field.
 func (w *wiring) bits(f field) {
 	first := len(w.buttons)
-	for i := range len(Pad{}.Buttons) - first {
+	for i := range ownButtons - first {
 		w.buttons = append(w.buttons, "Bit "+strconv.Itoa(i))
 	}
 	w.wires = append(w.wires, lead{f, func(p Pad) (set int64) {
-		for i, held := range p.Buttons[first:] {
+		for i, held := range p.Buttons[first:ownButtons] {
 			set |= bit(held) << i
 		}
 		return set

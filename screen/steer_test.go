@@ -12,13 +12,15 @@ import (
 
 // steered returns what the default makes of a pad, and the names of its buttons. It checks that
 // letting go gives the neutral input.
-func steered[I any](t *testing.T, pad screen.Pad, options ...input.Options[I]) (I, []string) {
+func steered[I any](t *testing.T, pad screen.Reading, options ...input.Options[I]) (I, []string) {
 	game, inputs := idle(options...)
 	r := open(t, game)
 	r.marks(0)
-	r.screen.Steer(pad, &r.seats[0])
+	r.screen.Feed(pad)
+	r.screen.Steer(0, &r.seats[0])
 	in := inputs.Get(&r.seats[0])
-	r.screen.Steer(screen.Pad{Pointer: screen.Pointer{X: 100, Y: 50}}, &r.seats[0])
+	r.screen.Feed(screen.Reading{Pixel: screen.Point{X: 100, Y: 50}})
+	r.screen.Steer(0, &r.seats[0])
 	assert.Equal(t, r.Input().Neutral().Data, r.seats[0].Input)
 	return in, r.screen.Buttons()
 }
@@ -28,7 +30,7 @@ func TestFullTiltIsWhatValidateAllowsOrElseOne(t *testing.T) {
 		X, Y int16
 		Z    int8
 	}
-	in, buttons := steered(t, screen.Pad{X: -0.5, Y: 0.8}, input.Options[stick]{
+	in, buttons := steered(t, screen.Reading{X: -0.5, Y: 0.8}, input.Options[stick]{
 		Neutral:  stick{Z: 9},
 		Validate: func(in stick) stick { in.X = min(max(in.X, -1000), 1000); return in },
 	})
@@ -38,12 +40,12 @@ func TestFullTiltIsWhatValidateAllowsOrElseOne(t *testing.T) {
 
 func TestALoneAxisFollowsTheStickEitherWay(t *testing.T) {
 	type paddle struct{ Move int8 }
-	for pad, want := range map[screen.Pad]int8{{X: -1}: -1, {Y: 1}: 1, {X: 0.6, Y: -0.9}: -1, {X: 0.2}: 0} {
+	for pad, want := range map[screen.Reading]int8{{X: -1}: -1, {Y: 1}: 1, {X: 0.6, Y: -0.9}: -1, {X: 0.2}: 0} {
 		in, _ := steered[paddle](t, pad)
 		assert.Equal(t, want, in.Move, pad)
 	}
 	type car struct{ Pedal, Turn int8 }
-	in, _ := steered[car](t, screen.Pad{X: 1, Y: -1})
+	in, _ := steered[car](t, screen.Reading{X: 1, Y: -1})
 	assert.Equal(t, car{-1, 1}, in)
 }
 
@@ -53,7 +55,7 @@ func TestButtonsGoToBoolsAndThenToBits(t *testing.T) {
 		More                    uint16
 		Left, Right, Jump, Fire bool
 	}
-	pad := screen.Pad{X: -1, Buttons: [4]bool{false, true, false, true}}
+	pad := screen.Reading{X: -1, Buttons: screen.Buttons{1: true, 3: true, screen.MouseLeft: true}}
 	in, buttons := steered(t, pad, input.Options[keys]{Neutral: keys{Voice: 128}})
 	assert.Equal(t, keys{Voice: 128, More: 0b10, Left: true, Fire: true}, in)
 	assert.Equal(t, []string{"Jump", "Fire", "Bit 0", "Bit 1"}, buttons)
@@ -68,6 +70,6 @@ func TestAnAimFollowsThePointer(t *testing.T) {
 		Aim, Move fixed.Vec
 		Click     bool
 	}
-	in, _ := steered[shooter](t, screen.Pad{X: 0.5, Pointer: screen.Pointer{X: 115, Y: 60, Down: true}})
+	in, _ := steered[shooter](t, screen.Reading{X: 0.5, Pixel: screen.Point{X: 115, Y: 60}, Buttons: screen.Buttons{screen.MouseLeft: true}})
 	assert.Equal(t, shooter{fixed.V(3, -2), fixed.Vec{X: fixed.Half()}, true}, in)
 }

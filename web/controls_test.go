@@ -39,6 +39,13 @@ func keysAGamepadAndTouchesMoveThePlayer(t *testing.T, r room) {
 	p.hold("KeyS", height+" < -3.9")
 	p.await(painted + " > 0.75")
 
+	// Two clicks between reads each keep their place.
+	p.run("globalThis.unread = new (await import('./retick.js')).Controls(view)")
+	p.Do(chromedp.MouseClickXY(200, 200))
+	p.Do(chromedp.MouseClickXY(230, 200, chromedp.ButtonRight))
+	assert.JSONEq(t, "[[4, 0], [-1, 0], [5, 30], [-1, 30]]", browser.Eval[string](p.Tab,
+		"JSON.stringify(unread.read().earlier.map((pad, _, [first]) => [pad.buttons.indexOf(true), pad.pointer.x - first.pointer.x]))"))
+
 	// Chromium has no way to plug one in.
 	p.run("navigator.getGamepads = () => [null, {axes: [0.1, -1], buttons: []}]")
 	p.await(height + " > 3.9")

@@ -14,19 +14,8 @@ import (
 // hands turn what a page says of its player into the game's input.
 type hands struct {
 	screen *screen.Screen
-	pad    screen.Pad
-	// The bits of the buttons and then the pointer's. tapped keeps those pressed since the
-	// last step, so that no press is too short to count.
-	held, tapped int
-	input        []byte // if set, it stands in place of the pad
-}
-
-// setPad takes the stick's x and y, the bits, and the pointer's x and y.
-func (h *hands) setPad(args []js.Value) error {
-	h.pad.X, h.pad.Y, h.pad.Pointer.X, h.pad.Pointer.Y = args[0].Float(), args[1].Float(), args[3].Float(), args[4].Float()
-	h.held, h.input = args[2].Int(), nil
-	h.tapped |= h.held
-	return nil
+	seat   int
+	input  []byte // if set, it stands in place of the pad
 }
 
 // setInput takes a path and a value for each field that is not neutral.
@@ -50,13 +39,7 @@ func (h *hands) steer(to *input.Seat) {
 		copy(to.Input, h.input)
 		return
 	}
-	down := func(bit int) bool { return (h.held|h.tapped)>>bit&1 != 0 }
-	for i := range h.pad.Buttons {
-		h.pad.Buttons[i] = down(i)
-	}
-	h.pad.Pointer.Down, h.pad.Pointer.Alt = down(len(h.pad.Buttons)), down(len(h.pad.Buttons)+1)
-	h.tapped = 0
-	h.screen.Steer(h.pad, to)
+	h.screen.Steer(h.seat, to)
 }
 
 // addCommand takes a command's fields as snapshot.Type.Parse reads them.

@@ -18,6 +18,7 @@ type match struct {
 	*play.Match
 	stage *stage
 	hands hands
+	pace  pace
 	log   tape
 	heard []remark
 
@@ -28,7 +29,7 @@ type match struct {
 
 func (m *match) expose() js.Value {
 	m.stage = newStage(m.World)
-	m.hands.screen = m.stage.screen
+	m.hands = hands{screen: m.stage.screen, seat: m.Seat}
 	m.stage.screen.Online(m.Messages)
 	chatLine.Handle(m.Messages, m.hear)
 	return expose(methods{
@@ -39,7 +40,7 @@ func (m *match) expose() js.Value {
 		"status":  m.status,
 		"draw":    m.draw,
 		"state":   m.state,
-		"pad":     action(m.hands.setPad),
+		"pad":     action(func(args []js.Value) error { m.hands.input = nil; return m.stage.feed(args) }),
 		"input":   action(func(args []js.Value) error { return m.hands.setInput(m.World.Input(), args[0]) }),
 		"command": action(m.command),
 		"impair": action(func(args []js.Value) error {
@@ -68,6 +69,7 @@ func (m *match) update([]js.Value) (js.Value, error) {
 	if m.updated = now; m.closed || m.slept || m.Done() {
 		return js.ValueOf(-1), nil
 	}
+	m.pace.note(now, m.Next())
 	m.Update(now, m.hands.steer)
 	return js.ValueOf(max(time.Until(m.Next()).Seconds()*1000, 0)), nil
 }

@@ -50,6 +50,7 @@ func (e engine) replay(args []js.Value) (js.Value, error) {
 		"update": action(func([]js.Value) error { return p.Update(time.Now()) }),
 		"speed":  action(func(args []js.Value) error { p.Speed = args[0].Float(); return nil }),
 		"seek":   action(p.seek),
+		"pad":    action(p.stage.feed),
 		"draw":   p.draw,
 		"state":  p.state,
 		"status": p.status,

@@ -25,6 +25,17 @@ func newStage(world *sim.World) *stage {
 	return &stage{screen: screen.Open(world), began: time.Now(), buffer: toBytes(nil)}
 }
 
+// feed takes the stick's x and y, a bit for each button, the pointer's x and y, and the wheel.
+func (s *stage) feed(args []js.Value) error {
+	r := screen.Reading{X: args[0].Float(), Y: args[1].Float(), Pixel: screen.Point{X: args[3].Float(), Y: args[4].Float()}, Wheel: args[5].Float()}
+	bits := args[2].Int()
+	for i := range r.Buttons {
+		r.Buttons[i] = bits>>i&1 != 0
+	}
+	s.screen.Feed(r)
+	return nil
+}
+
 // draw takes the width and the height from the arguments.
 func (s *stage) draw(args []js.Value, shot screen.Shot) js.Value {
 	now := time.Now()

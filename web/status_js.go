@@ -29,8 +29,15 @@ type status struct {
 	Seats       []seat          `json:"seats"`
 	Spectators  int             `json:"spectators"`
 	Buttons     []string        `json:"buttons"`
+	Help        []hint          `json:"help"`
+	Slow        bool            `json:"slow"`
 	Token       string          `json:"token"`
 	Lost        bool            `json:"lost"`
+}
+
+type hint struct {
+	Control string `json:"control"`
+	Action  string `json:"action"`
 }
 
 type seat struct {
@@ -47,7 +54,10 @@ func (m *match) status([]js.Value) (js.Value, error) {
 		Frame: m.World.Frame(), AgreedFrame: health.Frame, Hash: desync.Hash(health.Hash),
 		Ping: health.Ping.Milliseconds(), Rollback: health.Rollback, Rollbacks: health.Rollbacks, Corrections: health.Corrections,
 		Spectators: m.spectators(), Buttons: append([]string{}, m.stage.screen.Buttons()...),
-		Room: m.Room.Name, Token: m.Room.Token, Lost: m.lost(),
+		Room: m.Room.Name, Token: m.Room.Token, Lost: m.lost(), Slow: m.pace.slow, Help: []hint{},
+	}
+	for _, h := range m.stage.screen.Help() {
+		s.Help = append(s.Help, hint(h))
 	}
 	players, paths := m.Players(), m.Room.Paths()
 	for i, occupant := range m.Occupants() {

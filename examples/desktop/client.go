@@ -23,7 +23,6 @@ type client struct {
 	mu     sync.Mutex  // for the rest, which the window shares
 	match  *play.Match // nil until there is one
 	screen *screen.Screen
-	hands  hands
 	news   news
 }
 
@@ -84,7 +83,7 @@ func (c *client) keepUp(ctx context.Context) bool {
 func (c *client) update() (next time.Time, done bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.match.Update(time.Now(), func(seat *input.Seat) { c.screen.Steer(c.hands.take(), seat) })
+	c.match.Update(time.Now(), func(seat *input.Seat) { c.screen.Steer(c.match.Seat, seat) })
 	c.news.follow(c.match)
 	return c.match.Next(), c.match.Done()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/retick/retick/screen"
 )
@@ -27,10 +28,13 @@ var (
 		{[]ebiten.Key{ebiten.KeyK, ebiten.KeyX}, ebiten.StandardGamepadButtonRightRight},
 		{[]ebiten.Key{ebiten.KeyL, ebiten.KeyC}, ebiten.StandardGamepadButtonRightTop},
 	}
+	mouseButtons = map[screen.Button]ebiten.MouseButton{
+		screen.MouseLeft: ebiten.MouseButtonLeft, screen.MouseRight: ebiten.MouseButtonRight, screen.MouseMiddle: ebiten.MouseButtonMiddle,
+	}
 )
 
-// readPad returns the keyboard, the mouse and all gamepads as one pad.
-func readPad(density float64) (pad screen.Pad) {
+// readPad returns the keyboard, the mouse and all gamepads as one reading.
+func readPad(density float64) (pad screen.Reading) {
 	gamepads := ebiten.AppendGamepadIDs(nil)
 	held := func(c control) bool {
 		return slices.ContainsFunc(c.keys, ebiten.IsKeyPressed) ||
@@ -53,12 +57,27 @@ func readPad(density float64) (pad screen.Pad) {
 	for i, button := range buttons {
 		pad.Buttons[i] = held(button)
 	}
-	x, y := ebiten.CursorPositionF()
-	pad.Pointer = screen.Pointer{
-		X: x / density, Y: y / density,
-		Down: ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft), Alt: ebiten.IsMouseButtonPressed(ebiten.MouseButtonRight),
+	for button, mouse := range mouseButtons {
+		pad.Buttons[button] = ebiten.IsMouseButtonPressed(mouse)
 	}
+	pad.Buttons[screen.Shift], pad.Buttons[screen.Ctrl] = ebiten.IsKeyPressed(ebiten.KeyShift), ebiten.IsKeyPressed(ebiten.KeyControl)
+	for n := range screen.Button(10) {
+		pad.Buttons[screen.Digit0+n] = ebiten.IsKeyPressed(ebiten.KeyDigit0 + ebiten.Key(n))
+	}
+	x, y := ebiten.CursorPositionF()
+	pad.Pixel = screen.Point{X: x / density, Y: y / density}
+	_, pad.Wheel = ebiten.Wheel()
 	return pad
+}
+
+// beforeClicks returns the last frame's reading, with the mouse's buttons up that have gone down
+// since. Without it, clicks in two frames running would read as one long press.
+func beforeClicks(last screen.Reading) screen.Reading {
+	for button, mouse := range mouseButtons {
+		last.Buttons[button] = last.Buttons[button] && !inpututil.IsMouseButtonJustPressed(mouse)
+	}
+	last.Wheel = 0
+	return last
 }
 
 // settle steadies a stick, since each change of input costs the others a rollback.
@@ -68,28 +87,4 @@ func settle(tilt float64) float64 {
 		return 0
 	}
 	return math.Round(tilt*notches) / notches
-}
-
-// hands pass the pad from the window's frames to the match's ticks. A fast display has several
-// frames to a tick, so a press is kept until a tick has taken it.
-type hands struct{ held, pressed screen.Pad }
-
-func (h *hands) hold(pad screen.Pad) {
-	h.held, h.pressed = pad, withPresses(pad, h.pressed)
-}
-
-func (h *hands) take() screen.Pad {
-	pad := withPresses(h.held, h.pressed)
-	h.pressed = screen.Pad{}
-	return pad
-}
-
-// withPresses returns a pad that also has the buttons of another down.
-func withPresses(pad, other screen.Pad) screen.Pad {
-	for i, pressed := range other.Buttons {
-		pad.Buttons[i] = pad.Buttons[i] || pressed
-	}
-	pad.Pointer.Down = pad.Pointer.Down || other.Pointer.Down
-	pad.Pointer.Alt = pad.Pointer.Alt || other.Pointer.Alt
-	return pad
 }

@@ -20,7 +20,6 @@ import (
 	"github.com/retick/retick/examples"
 	"github.com/retick/retick/netpeer/lobby"
 	"github.com/retick/retick/netpeer/rtc"
-	"github.com/retick/retick/screen"
 	"github.com/retick/retick/server"
 )
 
@@ -94,12 +93,4 @@ func TestMistakesAreNamed(t *testing.T) {
 		_, err := parseOptions(strings.Fields(args), examples.Games())
 		assert.ErrorContains(t, err, words)
 	}
-}
-
-func TestAPressBetweenTicksCountsOnce(t *testing.T) {
-	var h hands
-	h.hold(screen.Pad{Buttons: [4]bool{true}})
-	h.hold(screen.Pad{X: 1})
-	assert.Equal(t, screen.Pad{X: 1, Buttons: [4]bool{true}}, h.take())
-	assert.Equal(t, screen.Pad{X: 1}, h.take())
 }

@@ -11,7 +11,8 @@ import (
 
 // Sizes, in pixels before scaling for a dense display.
 const (
-	barHeight = 32 // below the game
+	barLine   = 22
+	barHeight = 2*barLine + 8 // below the game
 	barText   = 13
 	margin    = 14
 )
@@ -22,6 +23,7 @@ type overlay struct {
 	now                time.Time
 	health             *play.Health // nil until there is a match
 	watching, steering bool
+	hints              []screen.Hint
 	buttons            []string
 }
 
@@ -39,10 +41,11 @@ func (o overlay) draw(p *painter, width, height float64) {
 	}
 }
 
-// drawBar has the match's health on the left, and the keys on the right if they fit.
+// drawBar has a line for the controls, and one for the match's health.
 func (o overlay) drawBar(p *painter, width, height float64) {
 	shade(p, height-barHeight, width, height, screen.Night)
-	x, y := float64(margin), height-barHeight/2
+	x, y := float64(margin), height-barHeight/2+barLine/2
+	write(p, span(x, width-margin, y-barLine), barText, screen.Left, screen.Mist, o.help())
 	// Each figure has a fixed room, so that the next stays still.
 	figure := func(label, value string, room float64) {
 		write(p, span(x, width, y), barText, screen.Left, screen.Mist, label)
@@ -54,9 +57,6 @@ func (o overlay) drawBar(p *painter, width, height float64) {
 	figure("rollback", fmt.Sprint(o.health.Rollback), 16)
 	figure("frame", fmt.Sprint(o.health.Frame), 44)
 	figure("hash", fmt.Sprintf("%016x", o.health.Hash), 126)
-	if help := o.help(); p.font.width(help, barText) < width-margin-x {
-		write(p, span(x, width-margin, y), barText, screen.Right, screen.Mist, help)
-	}
 }
 
 func (o overlay) help() string {
@@ -66,7 +66,10 @@ func (o overlay) help() string {
 	case !o.steering:
 		return "a bot is playing"
 	}
-	hints := []string{"Arrows: Move"}
+	var hints []string
+	for _, hint := range o.hints {
+		hints = append(hints, hint.Control+": "+hint.Action)
+	}
 	for i, name := range o.buttons {
 		if name != "" {
 			hints = append(hints, buttons[i].keys[0].String()+": "+name)

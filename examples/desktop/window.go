@@ -25,6 +25,7 @@ type window struct {
 
 	width, height float64 // before scaling for a dense display
 	began, drawn  time.Time
+	pad           screen.Reading // of the last frame
 }
 
 // showWindow runs a client in a window. When that is closed or ctx ends, the client leaves its
@@ -71,7 +72,11 @@ func (w *window) Update() error {
 	pad := readPad(w.painter.density)
 	w.client.mu.Lock()
 	defer w.client.mu.Unlock()
-	w.client.hands.hold(pad)
+	if s := w.client.screen; s != nil {
+		s.Feed(beforeClicks(w.pad))
+		s.Feed(pad)
+	}
+	w.pad = pad
 	return nil
 }
 
@@ -104,7 +109,7 @@ func (w *window) capture(now time.Time) (*screen.Picture, overlay) {
 		return nil, o
 	}
 	o.health, o.watching = new(c.match.Health()), c.match.Seat < 0
-	o.steering, o.buttons = !o.watching && !c.config.Bot, c.screen.Buttons()
+	o.steering, o.hints, o.buttons = !o.watching && !c.config.Bot, c.screen.Help(), c.screen.Buttons()
 
 	if now.Sub(w.drawn) > staleAfter {
 		c.screen.Skip()

@@ -52,6 +52,19 @@ export function textOf(value) {
   return `{${Object.entries(value).map(([key, part]) => `${key}: ${textOf(part)}`).join(', ')}}`;
 }
 
+/**
+ * Tells a game's look what the player has done since the controls were last read.
+ * @param {Handle} handle
+ * @param {{read(): import('./controls.js').Pad} | null} controls
+ */
+export function feed(handle, controls) {
+  const pad = controls?.read();
+  if (!pad) return;
+  for (const { x = 0, y = 0, buttons = [], pointer = {}, wheel = 0 } of [...(pad.earlier ?? []), pad]) {
+    handle.pad(x, y, buttons.reduce((bits, down, i) => bits | (down ? 1 << i : 0), 0), pointer.x ?? 0, pointer.y ?? 0, wheel);
+  }
+}
+
 /** Beyond this, more pixels cost time and show nothing. */
 const maxPixelRatio = 2;
 

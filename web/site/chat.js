@@ -1,6 +1,7 @@
 // The demo's chat.
 
 import { $, element } from './dom.js';
+import { nameOf } from './names.js';
 
 const maxLines = 6;
 const lineTime = 15_000;
@@ -25,7 +26,7 @@ export function connectChat(match, name) {
   $('chat').hidden = false;
   match.ended.then(() => (box.hidden = true));
   match.addEventListener('chat', ({ detail: { seat, text } }) => {
-    show(seat < 0 ? 'A spectator' : match.status().seats[seat].name || `Seat ${seat}`, text);
+    show(seat < 0 ? 'A spectator' : nameOf(match.status().seats, seat), text);
   });
   $('chat').onsubmit = (event) => {
     event.preventDefault();

@@ -1,16 +1,28 @@
 /**
- * @typedef {object} Pad
- * @property {number} x The stick, from -1 to 1.
- * @property {number} y Upward.
- * @property {boolean[]} buttons Four of them.
- * @property {{x: number, y: number, down: boolean, alt: boolean}} pointer In the canvas's CSS pixels.
+ * @typedef {object} Pad What a player holds. Each part is optional.
+ * @property {number} [x] The stick, from -1 to 1.
+ * @property {number} [y] Upward.
+ * @property {boolean[]} [buttons] The game's four; the mouse's left, right and middle; Shift; Ctrl; the digits from 0.
+ * @property {{x: number, y: number}} [pointer] In the canvas's CSS pixels.
+ * @property {number} [wheel] Notches turned since the last read, away from the player.
+ * @property {Pad[]} [earlier] The pad after each press and release since the last read.
  */
+
+/** The numbers of the buttons, as package screen has them. */
+const [mouseLeft, shift, ctrl, digit0, buttonCount] = [4, 7, 8, 9, 19];
+
+/** A screen keeps no more presses and releases than this. */
+const maxEarlier = 128;
+
+/** What a notch of the wheel scrolls, by the event's deltaMode: pixels, lines or pages. */
+const wheelNotch = [100, 3, 1];
 
 /** What each key does, by its place on the keyboard: a direction, or the number of a button. */
 const keys = {
   ArrowLeft: 'left', ArrowRight: 'right', ArrowUp: 'up', ArrowDown: 'down',
   KeyA: 'left', KeyD: 'right', KeyW: 'up', KeyS: 'down',
   Space: 0, KeyJ: 1, KeyK: 2, KeyL: 3, KeyZ: 1, KeyX: 2, KeyC: 3,
+  ...Object.fromEntries(Array.from({ length: 10 }, (_, n) => [`Digit${n}`, digit0 + n])),
 };
 
 /** The bottom, left, right and top face buttons of a standard gamepad, and then its cross. */
@@ -27,33 +39,47 @@ const settle = (tilt) => (Math.abs(tilt) < deadZone ? 0 : Math.round(Math.max(-1
 export class Controls {
   /** @type {Map<string, string | number>} What is held, by the key or the touch that holds it. */
   #held = new Map();
-  /** @type {Set<string | number>} Pressed since the last read, so that no press is too short. */
+  /** @type {Set<string>} The directions pressed since the last read, so that no press is too short. */
   #tapped = new Set();
+  /** @type {Pad[]} */
+  #earlier = [];
   #stick = { x: 0, y: 0 };
   #pointer = { x: 0, y: 0 };
+  #wheel = 0;
 
   /** @param {HTMLElement} surface The canvas, for the pointer. Keys are heard on the whole page. */
   constructor(surface) {
     addEventListener('keydown', (event) => {
       // Text is typed, a slider has its arrows, and a button its space.
-      const taken = event.target.closest?.('input, select, textarea, dialog') || (event.code === 'Space' && event.target.closest?.('button, a'));
-      if (!(event.code in keys) || taken || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.target.closest?.('input, select, textarea, dialog') || (event.code === 'Space' && event.target.closest?.('button, a'))) return;
+      this.#hearModifiers(event);
+      const shortcut = event.metaKey || event.altKey || (event.ctrlKey && !event.code.startsWith('Digit'));
+      if (!(event.code in keys) || shortcut) return;
       event.preventDefault();
-      this.#press(event.code, keys[event.code]);
+      this.#set(event.code, keys[event.code], true);
     });
-    addEventListener('keyup', (event) => this.#held.delete(event.code));
+    addEventListener('keyup', (event) => {
+      this.#hearModifiers(event);
+      this.#set(event.code, keys[event.code], false);
+    });
     // No release is heard once the page has lost the keyboard.
-    addEventListener('blur', () => this.#held.clear());
-    document.addEventListener('visibilitychange', () => this.#held.clear());
+    const letGo = () => this.#held.forEach((meaning, holder) => this.#set(holder, meaning, false));
+    addEventListener('blur', letGo);
+    document.addEventListener('visibilitychange', letGo);
 
     this.#follow(surface, (event) => {
       const box = surface.getBoundingClientRect();
-      this.#pointer = { x: event.clientX - box.left, y: event.clientY - box.top };
-      for (const [bit, name] of [[1, 'pointer'], [2, 'alt']]) {
-        if (event.buttons & bit) this.#press(name, name);
-        else this.#held.delete(name);
-      }
+      if (event.type !== 'pointercancel') this.#pointer = { x: event.clientX - box.left, y: event.clientY - box.top };
+      this.#hearModifiers(event);
+      for (const i of [0, 1, 2]) this.#set(`mouse${i}`, mouseLeft + i, Boolean((event.buttons >> i) & 1));
     });
+    // The middle button would start to scroll, and Shift with the left would select text.
+    surface.addEventListener('mousedown', (event) => (event.button === 1 || event.shiftKey) && event.preventDefault());
+    surface.addEventListener('wheel', (event) => {
+      if (event.ctrlKey) return; // the browser's zoom
+      event.preventDefault();
+      this.#wheel -= event.deltaY / wheelNotch[event.deltaMode];
+    }, { passive: false });
   }
 
   /** @param {HTMLElement} element Becomes a stick to drag. Its --x and --y say how it is tilted. */
@@ -74,16 +100,22 @@ export class Controls {
    */
   addButton(element, button) {
     this.#follow(element, (event) => {
-      if (event.buttons) this.#press(`touch${button}`, button);
-      else this.#held.delete(`touch${button}`);
+      this.#set(`touch${button}`, button, event.buttons > 0);
       element.classList.toggle('pressed', event.buttons > 0);
     });
   }
 
   /** @returns {Pad} */
   read() {
-    const down = new Set([...this.#held.values(), ...this.#tapped]);
+    const pad = { ...this.#now(), wheel: this.#wheel, earlier: this.#earlier.splice(0) };
+    this.#wheel = 0;
     this.#tapped.clear();
+    return pad;
+  }
+
+  /** @returns {Pad} */
+  #now() {
+    const down = new Set([...this.#held.values(), ...this.#tapped]);
     let { x, y } = this.#stick;
     for (const gamepad of (!document.hidden && navigator.getGamepads?.()) || []) {
       if (!gamepad) continue;
@@ -94,18 +126,28 @@ export class Controls {
     return {
       x: settle(x + down.has('right') - down.has('left')),
       y: settle(y + down.has('up') - down.has('down')),
-      buttons: [0, 1, 2, 3].map((button) => down.has(button)),
-      pointer: { ...this.#pointer, down: down.has('pointer'), alt: down.has('alt') },
+      buttons: Array.from({ length: buttonCount }, (_, button) => down.has(button)),
+      pointer: this.#pointer,
     };
   }
 
   /**
    * @param {string} holder
    * @param {string | number} meaning
+   * @param {boolean} down
    */
-  #press(holder, meaning) {
-    this.#held.set(holder, meaning);
-    this.#tapped.add(meaning);
+  #set(holder, meaning, down) {
+    if (down === this.#held.has(holder)) return;
+    if (down) this.#held.set(holder, meaning);
+    else this.#held.delete(holder);
+    if (typeof meaning === 'number') this.#earlier = [...this.#earlier, this.#now()].slice(-maxEarlier);
+    else if (down) this.#tapped.add(meaning);
+  }
+
+  /** @param {KeyboardEvent | PointerEvent} event It knows of a key that went down while the page had no keyboard. */
+  #hearModifiers(event) {
+    this.#set('shift', shift, Boolean(event.shiftKey));
+    this.#set('ctrl', ctrl, Boolean(event.ctrlKey));
   }
 
   /**

@@ -9,12 +9,16 @@ export class Deck {
   /** @type {import('./replay.js').Replay | null} */
   #replay = null;
   #engine;
+  #controls;
   #paused = false;
   #dragging = false;
 
-  /** @param {{replay(log: Uint8Array): import('./replay.js').Replay}} engine */
-  constructor(engine) {
-    this.#engine = engine;
+  /**
+   * @param {{replay(log: Uint8Array): import('./replay.js').Replay}} engine
+   * @param {import('./controls.js').Controls} controls
+   */
+  constructor(engine, controls) {
+    [this.#engine, this.#controls] = [engine, controls];
     $('open').disabled = false;
     $('open').onclick = () => $('file').click();
     $('file').onchange = async () => {
@@ -49,6 +53,8 @@ export class Deck {
       const { game, first, last, damage } = replay.status();
       this.#eject();
       this.#replay = replay;
+      this.#controls.read(); // what came before is not meant for it
+      replay.controls = this.#controls;
       this.#paused = false;
       Object.assign($('seek'), { min: first, max: last });
       $('save').onclick = () => download(`${game}.rtlog`, log);

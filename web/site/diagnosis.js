@@ -1,6 +1,7 @@
 // The card that says where a match desynced.
 
 import { $, download, element, sentence } from './dom.js';
+import { nameOf } from './names.js';
 
 /**
  * @typedef {object} Diagnosis What cannot be shown is null.
@@ -18,9 +19,11 @@ import { $, download, element, sentence } from './dom.js';
 export function showDiagnosis(match) {
   const place = match.diagnosis();
   if (!place) return;
+  /** @type {(side: string) => string} The report's files know only seats, so both are given. */
+  const named = (side) => side.replace(/^seat (\d+)$/, (_, seat) => `${nameOf(match.status().seats, Number(seat))} (${side})`);
   const rows = [
     ['system', place.system], ['entity', place.entity], ['component', place.component], ['field', place.field],
-    ...(place.values ?? []).map((value, i) => [place.sides?.[i] ?? 'value', value]),
+    ...(place.values ?? []).map((value, i) => [named(place.sides?.[i] ?? 'value'), value]),
   ];
   $('finding').textContent = `Desync at frame ${place.frame}`;
   $('place').replaceChildren(...rows.filter(([, value]) => value).flatMap(([term, value]) => [element('dt', {}, term), element('dd', {}, value)]));

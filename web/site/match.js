@@ -1,4 +1,4 @@
-import { checked, drawOn, leavesOf, textOf } from './bridge.js';
+import { checked, drawOn, feed, leavesOf, textOf } from './bridge.js';
 
 /** @typedef {import('./bridge.js').Handle} Handle */
 /** @typedef {import('./bridge.js').Fields} Fields */
@@ -61,6 +61,8 @@ import { checked, drawOn, leavesOf, textOf } from './bridge.js';
  * @property {{name: string, bot: boolean, playing: boolean, via: string}[]} seats
  * @property {number} spectators
  * @property {string[]} buttons What the pad's buttons do.
+ * @property {{control: string, action: string}[]} help What the other controls do.
+ * @property {boolean} slow Whether this machine has lately been too slow to keep up with the match.
  */
 
 /**
@@ -118,7 +120,7 @@ async function enter(engine, { onWaiting, signal, ...options }) {
  * It dispatches `news`, whose `detail` is a {@link News}, and `chat`, whose `detail` has a `seat` and a `text`.
  */
 export class Match extends EventTarget {
-  /** @type {{read(): import('./controls.js').Pad} | null} Read before each tick. */
+  /** @type {{read(): import('./controls.js').Pad} | null} Read before each tick and each picture. */
   controls = null;
   /** @type {Promise<MatchStatus>} Resolves when the match is over for this tab, however it went. */
   ended;
@@ -257,12 +259,7 @@ export class Match extends EventTarget {
     if (this.#stage !== 'ticking') return idle;
     let wait = -1;
     try {
-      const pad = this.controls?.read();
-      if (pad) {
-        const { x = 0, y = 0, buttons = [], pointer = {} } = pad;
-        const held = [buttons[0], buttons[1], buttons[2], buttons[3], pointer.down, pointer.alt];
-        this.#go.pad(x, y, held.reduce((bits, down, i) => bits | (down ? 1 << i : 0), 0), pointer.x ?? 0, pointer.y ?? 0);
-      }
+      feed(this.#go, this.controls);
       wait = this.#go.update();
     } catch (error) {
       this.#failure = error.message;

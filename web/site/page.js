@@ -5,8 +5,9 @@ import { connectChat } from './chat.js';
 import { Deck } from './deck.js';
 import { $, element, notify, sentence } from './dom.js';
 import { prepareInvitation } from './invitation.js';
+import { headCount } from './names.js';
 import { connectPanel, showFigures } from './panel.js';
-import { load } from './retick.js';
+import { Controls, load } from './retick.js';
 
 /** @typedef {Awaited<ReturnType<typeof load>>} Engine */
 
@@ -16,6 +17,7 @@ let match;
 let deck;
 /** A client of a host has no log, and no link to the other players. */
 let hosted = false;
+const controls = new Controls($('view'));
 
 /** @param {string} address To go to, once our seat is free for someone else. */
 async function moveOn(address) {
@@ -100,7 +102,7 @@ async function play(engine) {
 
   globalThis.match = match; // for the console
   notify('Connecting');
-  connectPanel(match, !options.bot && !options.watch, weather);
+  connectPanel(match, controls, !options.bot && !options.watch, weather);
   match.addEventListener('news', ({ detail }) => hear(detail));
   const figures = setInterval(() => showFigures(match.status()), 200);
   $('corrections').parentElement.hidden = !hosted;
@@ -130,9 +132,9 @@ function conclude({ phase, error, hash, agreedFrame, seats }) {
   const replay = !hosted && { Replay: () => $('rewatch').click() };
   if (phase === 'finished') {
     const players = seats.filter((seat) => seat.playing).length;
-    const outcome = `${players === 1 ? '1 player ends' : `${players} players agree`} on ${hash} after ${agreedFrame} frames`;
-    console.log(`ok: ${outcome}`);
-    notify('The match is over', sentence(outcome), { 'Play again': () => location.reload(), ...replay });
+    const outcome = `${players === 1 ? 'ends' : 'agree'} on ${hash} after ${agreedFrame} frames`;
+    console.log(`ok: ${players} ${players === 1 ? 'player' : 'players'} ${outcome}`); // as a terminal says it
+    notify('The match is over', sentence(`${headCount(seats).join(' and ') || 'The others'} ${outcome}`), { 'Play again': () => location.reload(), ...replay });
   } else if (phase !== 'left') {
     fail(phase === 'desynced' ? 'The match has desynced' : 'Out of the match', error);
   }
@@ -167,7 +169,7 @@ addEventListener('pageshow', (event) => event.persisted && location.reload());
 
 try {
   const engine = await load();
-  deck = new Deck(engine);
+  deck = new Deck(engine, controls);
   requestAnimationFrame(draw);
   const app = engine.site.apps?.find((name) => name === (new URLSearchParams(location.search).get('game') ?? engine.site.app));
   if (app) {

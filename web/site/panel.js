@@ -2,8 +2,9 @@
 
 import { showDiagnosis } from './diagnosis.js';
 import { $, announce, element } from './dom.js';
-import { Controls } from './retick.js';
+import { headCount, nameOf, some } from './names.js';
 
+/** @typedef {import('./controls.js').Controls} Controls */
 /** @typedef {import('./match.js').Match} Match */
 /** @typedef {import('./match.js').MatchStatus} MatchStatus */
 
@@ -18,11 +19,14 @@ const testimonyWait = 1000;
 
 /**
  * @param {Match} match
+ * @param {Controls} controls
  * @param {boolean} steering Whether a person plays.
  * @param {{rtt?: number, loss?: number}} weather
  */
-export function connectPanel(match, steering, weather) {
-  if (steering) connectControls(match);
+export function connectPanel(match, controls, steering, weather) {
+  // While a replay is on show, it has the controls and the player stands still.
+  match.controls = { read: () => (document.body.classList.contains('replaying') ? {} : controls.read()) };
+  if (steering) offerControls(match, controls);
   connectSliders(match, weather);
   connectNews(match);
   $('plant').onclick = () => {
@@ -39,17 +43,17 @@ function spendDiagnosis() {
   Object.assign($('plant'), { disabled: true, onclick: null, title: 'Only the first desync of a match is diagnosed' });
 }
 
-/** @param {Match} match */
-function connectControls(match) {
-  const controls = new Controls($('view'));
-  // While a replay is on show, the player stands still.
-  match.controls = { read: () => (document.body.classList.contains('replaying') ? (controls.read(), {}) : controls.read()) };
-
+/**
+ * @param {Match} match
+ * @param {Controls} controls
+ */
+function offerControls(match, controls) {
   /** @type {(keys: string[], meaning: string) => HTMLElement} */
   const hint = (keys, meaning) => element('span', {}, ...keys.flatMap((key) => [element('kbd', {}, key), ' ']), meaning);
-  $('help').append(hint(['arrows', 'WASD'], 'move'));
+  const { help, buttons } = match.status();
+  $('help').append(...help.map(({ control, action }) => hint([control], action)));
   controls.addStick($('stick'));
-  match.status().buttons.slice(0, buttonKeys.length).forEach((meaning, i) => {
+  buttons.slice(0, buttonKeys.length).forEach((meaning, i) => {
     if (!meaning) return;
     $('help').append(hint(buttonKeys[i], meaning));
     controls.addButton($('buttons').appendChild(element('div', {}, meaning)), i);
@@ -76,12 +80,12 @@ function connectSliders(match, weather) {
 /** @param {Match} match */
 function connectNews(match) {
   /** @type {string[]} A seat may have a new name before the news of its last player comes. */
-  const names = match.status().seats.map(({ name }) => name);
+  const names = match.status().seats.map((_, seat, seats) => nameOf(seats, seat));
   let diagnosed = false;
   match.addEventListener('news', ({ detail: { kind, seat } }) => {
     const status = match.status();
-    if (kind === 'joined') names[seat] = status.seats[seat].name;
-    if (kind in aboutPlayers && seat !== status.seat) announce(`${names[seat] || `Seat ${seat}`} ${aboutPlayers[kind]}`);
+    if (kind === 'joined') names[seat] = nameOf(status.seats, seat);
+    if (kind in aboutPlayers && seat !== status.seat) announce(`${names[seat]} ${aboutPlayers[kind]}`);
     if (kind in aboutTheMatch) announce(aboutTheMatch[kind]);
     if ((kind === 'recovered' || kind === 'desynced') && !diagnosed) {
       diagnosed = true;
@@ -98,20 +102,15 @@ let progress = { frame: -1, at: 0 };
 /** @param {MatchStatus} status */
 export function showFigures(status) {
   if (status.agreedFrame !== progress.frame) progress = { frame: status.agreedFrame, at: performance.now() };
-  $('stall').hidden = status.phase !== 'running' || performance.now() - progress.at < stallWait;
+  $('stall').hidden = status.phase !== 'running' || status.slow || performance.now() - progress.at < stallWait;
 
-  /** @type {(n: number, one: string, many: string) => string[]} */
-  const some = (n, one, many) => (n ? [`${n} ${n === 1 ? one : many}`] : []);
-  const playing = status.seats.filter((seat) => seat.playing);
-  const bots = playing.filter((seat) => seat.bot).length;
-  $('company').textContent = [
-    ...some(playing.length - bots, 'player', 'players'), ...some(bots, 'bot', 'bots'), ...some(status.spectators, 'spectator', 'spectators'),
-  ].join(' · ');
+  $('slow').hidden = status.phase !== 'running' || !status.slow;
+  $('company').textContent = [...headCount(status.seats), ...some(status.spectators, 'spectator')].join(' · ');
   $('ping').textContent = `${status.ping} ms`;
   $('rollback').textContent = status.rollback;
   $('depth').style.setProperty('--frames', status.rollback);
   $('corrections').textContent = status.corrections;
   $('frame').textContent = status.agreedFrame;
   $('hash').textContent = status.hash;
-  $('plant').disabled = !$('plant').onclick || status.phase !== 'running' || !status.seats[status.seat]?.playing || playing.length < 2;
+  $('plant').disabled = !$('plant').onclick || status.phase !== 'running' || !status.seats[status.seat]?.playing || status.seats.filter((seat) => seat.playing).length < 2;
 }

@@ -1,4 +1,4 @@
-import { drawOn } from './bridge.js';
+import { drawOn, feed } from './bridge.js';
 
 /**
  * @typedef {object} ReplayStatus
@@ -13,6 +13,9 @@ import { drawOn } from './bridge.js';
 
 /** A log that is being played. It moves on whenever it is drawn or read, and throws if it diverges. */
 export class Replay {
+  /** @type {{read(): import('./controls.js').Pad} | null} Read before each picture, for a look that has a camera to move. */
+  controls = null;
+
   #go;
 
   /** @param {import('./bridge.js').Handle} go */
@@ -34,6 +37,7 @@ export class Replay {
   /** @param {HTMLCanvasElement} canvas */
   draw(canvas) {
     this.#go.update();
+    feed(this.#go, this.controls);
     drawOn(this.#go, canvas);
   }
 

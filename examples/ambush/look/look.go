@@ -33,7 +33,10 @@ func open(world *sim.World) screen.Look {
 			Teleport: 3,
 		}),
 	}
-	return screen.Look{Draw: l.draw, Steer: l.steer, Buttons: []string{"Fire"}}
+	return screen.Look{
+		Draw: l.draw, Steer: l.steer, Buttons: []string{"Fire"},
+		Help: []screen.Hint{{Control: "arrows or WASD", Action: "move"}, {Control: "click", Action: "aim and fire"}},
+	}
 }
 
 func (l *look) draw(c *screen.Canvas) {
@@ -65,8 +68,8 @@ func (l *look) draw(c *screen.Canvas) {
 // steer aims at the pointer while that is down, and otherwise the way that the scout walks.
 func (l *look) steer(pad screen.Pad, to *input.Seat) {
 	in := ambush.Inputs.Get(to)
-	in.X, in.Y, in.Fire = int8(math.Round(pad.X)), int8(math.Round(pad.Y)), pad.Buttons[0] || pad.Pointer.Down
-	if pad.Pointer.Down {
+	in.X, in.Y, in.Fire = int8(math.Round(pad.X)), int8(math.Round(pad.Y)), pad.Buttons[0] || pad.Buttons[screen.MouseLeft]
+	if pad.Buttons[screen.MouseLeft] {
 		pad.X, pad.Y = pad.Pointer.X-l.own.X, pad.Pointer.Y-l.own.Y
 	}
 	if pad.X != 0 || pad.Y != 0 {

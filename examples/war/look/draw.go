@@ -1,7 +1,7 @@
 package look
 
 import (
-	"fmt"
+	"strconv"
 
 	"github.com/retick/retick/examples/war"
 	"github.com/retick/retick/screen"
@@ -14,8 +14,7 @@ const (
 )
 
 func (t *table) draw(c *screen.Canvas) {
-	t.seat = c.Seat
-	t.camera.move(t.pad, c.Elapsed)
+	t.camera.move(c.Pad, c.Elapsed)
 	t.camera.aim(c)
 
 	drawTerrain(c, war.Map.Get(t.world))
@@ -24,11 +23,21 @@ func (t *table) draw(c *screen.Canvas) {
 		color := screen.SeatColor(death.Data.Owner).Alpha(1 - death.Age)
 		c.Ring(death.Data.At.X.Float64(), death.Data.At.Y.Float64(), unitSize+death.Age, 0.15, color)
 	}
-	if p, a := t.pad.Pointer, t.anchor; p.Down {
-		c.Box(a.X, a.Y, p.X, p.Y, 0, selection.Alpha(0.15))
-		c.Path(1.5/c.Scale(), selection, a.X, a.Y, p.X, a.Y, p.X, p.Y, a.X, p.Y, a.X, a.Y)
-	}
+	t.drawBox(c)
 	t.drawScores(c)
+}
+
+// drawBox follows the pointer at the rate of the display.
+func (t *table) drawBox(c *screen.Canvas) {
+	for _, change := range c.Pad.Changes {
+		if change.Button == screen.MouseLeft && change.Down {
+			t.corner = change.Pointer.Point
+		}
+	}
+	if a, b := c.Pixel(t.corner.X, t.corner.Y), c.Pad.Pointer.Pixel; c.Pad.Buttons[screen.MouseLeft] && c.Seat >= 0 {
+		c.HUD.Box(a.X, a.Y, b.X, b.Y, 0, selection.Alpha(0.15))
+		c.HUD.Path(1.5, selection, a.X, a.Y, b.X, a.Y, b.X, b.Y, a.X, b.Y, a.X, a.Y)
+	}
 }
 
 // drawTerrain draws each stretch of rock in a row as one box.
@@ -66,16 +75,20 @@ func (t *table) drawUnits(c *screen.Canvas) {
 	}
 }
 
-// STUMBLE 12: the page shows its news at the top left, so the scores are at the bottom.
 func (t *table) drawScores(c *screen.Canvas) {
 	em, census := c.Em(), war.Armies.Get(t.world)
-	line := func(n int, color screen.Color, text string) {
-		c.HUD.TextIn(em, 14*em, c.Height-1.4*em*float64(n+1), em, screen.Left, color, text)
-	}
+	var digits [20]byte // with which short texts need no memory of their own
+	y := 1.4 * em
 	for seat := range t.world.Seats() {
-		line(int(seat), screen.SeatColor(seat), fmt.Sprintf("%s: %d", c.Name(seat), census.Alive[seat]))
+		alive := strconv.AppendInt(digits[:0], int64(census.Alive[seat]), 10)
+		c.HUD.TextIn(em, 3.6*em, y, em, screen.Right, screen.SeatColor(seat), string(alive))
+		c.HUD.TextIn(4.2*em, 14*em, y, em, screen.Left, screen.SeatColor(seat), c.Name(seat))
+		y += 1.4 * em
 	}
-	line(int(t.world.Seats()), selection, fmt.Sprintf("%d selected", len(t.selected)))
+	if c.Seat >= 0 {
+		count := strconv.AppendInt(digits[:0], int64(len(t.selected)), 10)
+		c.HUD.TextIn(em, 14*em, y, em, screen.Left, selection, string(count)+" selected")
+	}
 
 	if outcome, over := war.Victory.Result(t.world); over {
 		text := c.Name(outcome.Winner) + " wins"

@@ -16,9 +16,7 @@ var Game = screen.Attach(war.Game, open)
 
 // The pad's buttons.
 const (
-	zoomIn = iota
-	zoomOut
-	halt
+	halt = iota
 	force
 )
 
@@ -29,10 +27,11 @@ type table struct {
 	deaths *screen.Effects[war.Death]
 	camera camera
 
-	seat     int        // STUMBLE 6: Steer is not told its seat, so Draw notes it.
-	pad      screen.Pad // STUMBLE 2: Draw gets no pad, and Steer no presses, so the last is kept.
-	anchor   screen.Point
+	corner screen.Point // where the box on show began
+
+	anchor   fixed.Vec // the same for Steer, which may be a tick behind
 	selected []sim.Entity
+	groups   [10][]sim.Entity // by digit
 }
 
 func open(world *sim.World) screen.Look {
@@ -43,10 +42,14 @@ func open(world *sim.World) screen.Look {
 		}),
 		deaths: screen.NewEffects(war.Deaths, sim.Announced, 600*time.Millisecond),
 		camera: newCamera(float64(war.Map.Get(world).Side)),
-		seat:   -1,
 	}
 	return screen.Look{
 		Draw: t.draw, Steer: t.steer,
-		Buttons: []string{zoomIn: "zoom in", zoomOut: "zoom out", halt: "halt", force: "force a march"},
+		Buttons: []string{halt: "halt", force: "hold to force a march"},
+		Help: []screen.Hint{
+			{Control: "drag", Action: "select"}, {Control: "Shift", Action: "add"}, {Control: "right click", Action: "march"},
+			{Control: "Ctrl 0–9", Action: "make a group"}, {Control: "0–9", Action: "select it"},
+			{Control: "arrows or WASD", Action: "pan"}, {Control: "wheel", Action: "zoom"},
+		},
 	}
 }

@@ -10,44 +10,67 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// steer selects with a drag of the main button, and gives a march with the other.
-//
-// STUMBLE 1: a pad has only the pointer's latest place, which stands in for that of a click.
+// steer goes through the presses and releases in order, so that a march is given to those who
+// were selected at its click.
 func (t *table) steer(pad screen.Pad, out *input.Seat) {
-	was, pointer := t.pad, screen.Point{X: pad.Pointer.X, Y: pad.Pointer.Y}
-	t.pad = pad
-	switch {
-	case pad.Pointer.Down && !was.Pointer.Down:
-		t.anchor = pointer
-	case was.Pointer.Down && !pad.Pointer.Down:
-		t.selectBetween(place(t.anchor), place(pointer))
-	}
-
-	t.selected = slices.DeleteFunc(t.selected, func(e sim.Entity) bool { return !t.world.Alive(e) })
-	if len(t.selected) == 0 {
-		return
-	}
-	// An order that finds no room in this step is dropped, and the player gives it again.
-	if pad.Pointer.Alt && !was.Pointer.Alt {
-		_ = war.Marches.Send(out, war.March{Units: t.selected, To: place(pointer), Forced: pad.Buttons[force]})
-	}
-	if pad.Buttons[halt] && !was.Buttons[halt] {
-		_ = war.Halts.Send(out, war.Halt{Units: t.selected})
-	}
-}
-
-func (t *table) selectBetween(a, b fixed.Vec) {
-	box := fixed.Box{Min: a.Min(b), Max: a.Max(b)}.Grow(fixed.Half())
-	t.selected = t.selected[:0]
-	for e, unit := range war.Units.All(t.world) {
-		if int(unit.Owner) == t.seat && box.Contains(unit.Pos) {
-			t.selected = append(t.selected, e)
+	t.forgetTheDead()
+	for _, change := range pad.Changes {
+		switch button := change.Button; {
+		case button == screen.MouseLeft && change.Down:
+			t.anchor = change.Pointer.Vec()
+		case button == screen.MouseLeft:
+			t.selectIn(fixed.BoxBetween(t.anchor, change.Pointer.Vec()), sim.Seat(pad.Seat), change.Held[screen.Shift])
+		case !change.Down:
+		case button >= screen.Digit0 && button <= screen.Digit9:
+			t.useGroup(&t.groups[button-screen.Digit0], change.Held)
+		case len(t.selected) > 0:
+			t.order(change, out)
 		}
 	}
 }
 
-// STUMBLE 9: the pointer is in floats, which package fixed cannot take.
-func place(p screen.Point) fixed.Vec {
-	const grain = 256
-	return fixed.V(int(p.X*grain), int(p.Y*grain)).DivInt(grain)
+// order drops one that finds no room in this step, and the player gives it again.
+func (t *table) order(press screen.Change, out *input.Seat) {
+	switch press.Button {
+	case screen.MouseRight:
+		_ = war.Marches.Send(out, war.March{Units: t.selected, To: press.Pointer.Vec(), Forced: press.Held[force]})
+	case halt:
+		_ = war.Halts.Send(out, war.Halt{Units: t.selected})
+	}
+}
+
+func (t *table) selectIn(box fixed.Box, seat sim.Seat, adding bool) {
+	if !adding {
+		t.selected = t.selected[:0]
+	}
+	box = box.Grow(fixed.Half())
+	for e, unit := range war.Units.All(t.world) {
+		if unit.Owner == seat && box.Contains(unit.Pos) {
+			t.include(e)
+		}
+	}
+}
+
+// useGroup selects a group, or with Shift adds it. With Ctrl, the selection becomes the group.
+func (t *table) useGroup(group *[]sim.Entity, held screen.Buttons) {
+	if held[screen.Ctrl] {
+		*group = append((*group)[:0], t.selected...)
+		return
+	}
+	if !held[screen.Shift] {
+		t.selected = t.selected[:0]
+	}
+	for _, e := range *group {
+		t.include(e)
+	}
+}
+
+func (t *table) include(e sim.Entity) {
+	if t.world.Alive(e) && !slices.Contains(t.selected, e) {
+		t.selected = append(t.selected, e)
+	}
+}
+
+func (t *table) forgetTheDead() {
+	t.selected = slices.DeleteFunc(t.selected, func(e sim.Entity) bool { return !t.world.Alive(e) })
 }

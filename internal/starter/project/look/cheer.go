@@ -20,11 +20,10 @@ const (
 
 // A crowd knows what each peer has lately cheered. A player's number is its seat.
 type crowd struct {
-	hub     *message.Hub // nil in a replay
-	latest  map[int]heard
-	now     float64
-	pressed bool
-	next    Cheer
+	hub    *message.Hub // nil in a replay
+	latest map[int]heard
+	now    float64
+	next   Cheer
 }
 
 type heard struct {
@@ -44,14 +43,13 @@ func (c *crowd) hear(from int, cheer Cheer) {
 	}
 }
 
-// press cheers each time that the button goes down.
-func (c *crowd) press(down bool) {
-	if down && !c.pressed && c.hub != nil {
+// cheer sends the next phrase to everyone.
+func (c *crowd) cheer() {
+	if c.hub != nil {
 		_ = cheers.Send(c.hub, message.Everyone, c.next) // a peer that is backed up misses it
 		c.hear(self, c.next)
 		c.next.Phrase = (c.next.Phrase + 1) % uint8(len(phrases))
 	}
-	c.pressed = down
 }
 
 func (c *crowd) pass(seconds float64) { c.now += seconds }

@@ -2,8 +2,8 @@
 package look
 
 import (
-	"fmt"
 	"math"
+	"strconv"
 
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input"
@@ -34,14 +34,16 @@ func open(world *sim.World) screen.Look {
 
 func (d *display) steer(pad screen.Pad, seat *input.Seat) {
 	game.Inputs.Set(seat, game.Input{X: int8(math.Round(pad.X)), Y: int8(math.Round(pad.Y))})
-	d.crowd.press(pad.Buttons[0])
+	if pad.Pressed(0) {
+		d.crowd.cheer()
+	}
 }
 
 func (d *display) draw(c *screen.Canvas) {
 	x, y := game.Field.Max.X.Float64()+0.5, game.Field.Max.Y.Float64()+0.5
 	c.Fit(-x, -y, x, y+1)
 	c.Box(-x, -y, x, y, 0.5, screen.Slate.Alpha(0.3))
-	c.Text(0, y+0.5, 0.5, screen.Mist, fmt.Sprintf("first to %d coins", game.Setup.Get(d.world).Goal))
+	c.Text(0, y+0.5, 0.5, screen.Mist, "first to "+strconv.Itoa(int(game.Setup.Get(d.world).Goal))+" coins")
 	for _, coin := range game.Coins.All(d.world) {
 		c.Disc(coin.Pos.X.Float64(), coin.Pos.Y.Float64(), 0.2, gold)
 	}
@@ -51,7 +53,7 @@ func (d *display) draw(c *screen.Canvas) {
 		r, _ := game.Runners.Get(d.world, sprite.Entity)
 		pen, color := c.At(sprite.X, sprite.Y), screen.SeatColor(r.Seat)
 		pen.Disc(0, 0, 0.4, color)
-		pen.Text(0, 0, 0.4, screen.Night, fmt.Sprint(r.Coins))
+		pen.Text(0, 0, 0.4, screen.Night, strconv.Itoa(int(r.Coins)))
 		pen.Text(0, -0.7, 0.3, color, c.Name(r.Seat))
 		if c.Ours(r.Seat) {
 			pen.Ring(0, 0, 0.5, 0.05, screen.White)
