@@ -38,6 +38,9 @@ func (d *demo) serve(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(folder) //nolint:errcheck // it is the system's to clear in the end
+	if err := d.writeWaitingPages(folder); err != nil {
+		return err
+	}
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -75,7 +78,7 @@ func (d *demo) attend(ctx context.Context, server *json.Decoder, folder string) 
 		d.settings.Invite = networkURL(here.Port())
 	}
 	d.settings.Bots = true
-	if _, err := d.build(ctx, folder); err != nil {
+	if err := d.publish(ctx, folder); err != nil {
 		return err
 	}
 	ready := demoAddresses{Listen: started.Listen, URL: "http://" + here.String() + "/", Invite: d.settings.Invite}
