@@ -17,6 +17,7 @@ import (
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/input/replay"
 	"github.com/retick/retick/internal/cli"
+	"github.com/retick/retick/screen"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/physics"
 	"github.com/retick/retick/sim/physics/picture"
@@ -34,6 +35,7 @@ type drawReport struct {
 // A drawing is what the draw command was asked for.
 type drawing struct {
 	games   catalogue
+	path    string
 	frame   *int // or nil for the default
 	options picture.Options
 }
@@ -80,9 +82,10 @@ func drawCommand(games catalogue) *cobra.Command {
 	physical := games[max(slices.IndexFunc(games, func(g *sim.Game) bool { return physics.Of(g) != nil }), 0):]
 	cmd := &cobra.Command{
 		Use:   "draw FILE",
-		Short: "Write a frame of a game's physics as a .png or .svg file",
-		Long: `Write a frame of a game's physics as a .png or .svg file.
+		Short: "Write a frame of a game as a .png or .svg file",
+		Long: `Write a frame of a game as a .png or .svg file.
 
+A game with physics is drawn from its shapes. Any other is drawn by its look, as .svg only.
 The match is played by bots, 2 by default, or comes from a log.`,
 		Example: "  retick draw frame.png " + physical.sample(2) + " --frame 120\n  retick draw last.svg --log match.rtlog --view -20,0,20,30",
 		Args:    cobra.ExactArgs(1),
@@ -100,8 +103,8 @@ The match is played by bots, 2 by default, or comes from a log.`,
 	cmd.Flags().BoolVar(&d.options.Contacts, "contacts", false, "mark where shapes touch")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		path := args[0]
-		if err := cmp.Or(checkPicturePath(path, *log), applyFlags(cmd, drawSettings, &d)); err != nil {
+		d.path = args[0]
+		if err := cmp.Or(checkPicturePath(d.path, *log), applyFlags(cmd, drawSettings, &d)); err != nil {
 			return err
 		}
 		var game *sim.Game
@@ -118,7 +121,7 @@ The match is played by bots, 2 by default, or comes from a log.`,
 		} else if err != nil {
 			return err
 		}
-		report, err := d.write(path, game, world)
+		report, err := d.write(game, world)
 		if err != nil {
 			return err
 		}
@@ -147,27 +150,38 @@ func checkPicturePath(path, log string) error {
 
 func (d *drawing) frameOr(usual int) int { return *cmp.Or(d.frame, &usual) }
 
-func (d *drawing) checkPhysics(game *sim.Game) error {
-	if physics.Of(game) != nil {
+func (d *drawing) checkDrawable(game *sim.Game) error {
+	switch {
+	case physics.Of(game) != nil:
 		return nil
+	case !screen.HasLook(game):
+		return d.nothingToDraw(game)
+	case !strings.EqualFold(filepath.Ext(d.path), ".svg"):
+		return fmt.Errorf("%s is drawn by its look, which is written only as .svg", game.Name())
+	case d.options.Contacts || d.options.View != (fixed.Box{}):
+		return fmt.Errorf("%s is drawn by its look, and --view and --contacts are for physics", game.Name())
 	}
+	return nil
+}
+
+func (d *drawing) nothingToDraw(game *sim.Game) error {
 	var others catalogue
 	for _, other := range d.games {
-		if physics.Of(other) != nil {
+		if physics.Of(other) != nil || screen.HasLook(other) {
 			others = append(others, other)
 		}
 	}
 	if len(others) == 0 {
-		return fmt.Errorf("%s has no physics to draw", game.Name())
+		return fmt.Errorf("%s has no physics and no look to draw", game.Name())
 	}
-	return fmt.Errorf("%s has no physics to draw; these games have: %s", game.Name(), others.names())
+	return fmt.Errorf("%s has no physics and no look to draw; these games have: %s", game.Name(), others.names())
 }
 
 func (d *drawing) play(cmd *cobra.Command, flags *scenarioFlags) (*sim.Game, *sim.World, error) {
 	scenario := DefaultScenario()
 	game, err := flags.apply(&scenario)
 	if err == nil {
-		err = d.checkPhysics(game)
+		err = d.checkDrawable(game)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -189,7 +203,7 @@ func (d *drawing) seek(ctx context.Context, path string) (game *sim.Game, world 
 		if game, err = d.games.find(log.Manifest.Game); err != nil {
 			return err
 		}
-		if err = d.checkPhysics(game); err != nil {
+		if err = d.checkDrawable(game); err != nil {
 			return err
 		}
 		if world, err = worldFor(game, log); err != nil {
@@ -206,21 +220,39 @@ func (d *drawing) seek(ctx context.Context, path string) (game *sim.Game, world 
 	return game, world, nil
 }
 
-func (d *drawing) write(path string, game *sim.Game, world *sim.World) (*drawReport, error) {
-	p, err := picture.New(physics.Of(game), world, d.options)
+func (d *drawing) write(game *sim.Game, world *sim.World) (*drawReport, error) {
+	paint := d.paintPhysics
+	if physics.Of(game) == nil {
+		paint = d.paintLook
+	}
+	report := &drawReport{File: d.path, Game: game.Name(), Frame: world.Frame(), Ended: world.Ended()}
+	data, err := paint(world, report)
 	if err != nil {
 		return nil, err
 	}
-	var data bytes.Buffer
-	if err := formatOf(path)(p, &data); err != nil {
+	if err := writeWhole(d.path, data); err != nil {
+		return nil, fmt.Errorf("cannot write %s: %w", d.path, err)
+	}
+	return report, nil
+}
+
+// paintPhysics returns the file's bytes, and notes its size in the report.
+func (d *drawing) paintPhysics(world *sim.World, report *drawReport) ([]byte, error) {
+	p, err := picture.New(physics.Of(world.Game()), world, d.options)
+	if err != nil {
 		return nil, err
 	}
-	if err := writeWhole(path, data.Bytes()); err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	report := &drawReport{File: path, Game: game.Name(), Frame: world.Frame(), Ended: world.Ended()}
 	report.Width, report.Height = p.Size()
-	return report, nil
+	var data bytes.Buffer
+	err = formatOf(d.path)(p, &data)
+	return data.Bytes(), err
+}
+
+// paintLook does the same, in the proportions of a display unless it is given both sides.
+func (d *drawing) paintLook(world *sim.World, report *drawReport) ([]byte, error) {
+	report.Width = min(cmp.Or(d.options.Width, d.options.Height*16/9, 1024), picture.MaxSide)
+	report.Height = cmp.Or(d.options.Height, report.Width*9/16, 1)
+	return lookAsSVG(world, report.Width, report.Height), nil
 }
 
 func (r *drawReport) summarize(out io.Writer) {

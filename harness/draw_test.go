@@ -1,6 +1,7 @@
 package harness_test
 
 import (
+	"encoding/xml"
 	"image/png"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/screen"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/physics"
 )
@@ -81,27 +83,55 @@ func TestDrawShowsAFrameOfALog(t *testing.T) {
 	runWith(t, changed, "draw", path, "--log", log, "--frame", "20").want(t, 1, "frame 20")
 }
 
+func TestDrawPaintsALookAndItsTextStaysText(t *testing.T) {
+	const words = `<b a="1">&amp;`
+	rules := sim.NewRules("sign", 1)
+	sim.Input[struct{ Held bool }](rules)
+	game := screen.Attach(&sim.Game{Rules: rules, Bot: func(*sim.Bot) {}}, func(world *sim.World) screen.Look {
+		return screen.Look{Draw: func(c *screen.Canvas) {
+			c.HUD.Disc(float64(world.Frame()), 20, 5, 0xff8800)
+			c.HUD.Glow(50, 50, 9, screen.White)
+			c.HUD.Text(50, 50, 10, screen.White, words)
+		}}
+	})
+	path := filepath.Join(t.TempDir(), "sign.svg")
+	runWith(t, []*sim.Game{game}, "draw", path, "--frame", "30", "--width", "160").want(t, 0, "160 by 90")
+
+	var svg struct {
+		Disc struct {
+			X    float64 `xml:"cx,attr"`
+			Fill string  `xml:"fill,attr"`
+		} `xml:"circle"`
+		Text string `xml:"text"`
+	}
+	require.NoError(t, xml.Unmarshal([]byte(read(t, path)), &svg))
+	assert.Equal(t, words, svg.Text)
+	assert.Equal(t, "#ff8800", svg.Disc.Fill)
+	assert.InDelta(t, 30, svg.Disc.X, 0)
+}
+
 func TestDrawRefusesAndLeavesNothingBehind(t *testing.T) {
 	dir := t.TempDir()
 	path, folder, kept := filepath.Join(dir, "a.png"), filepath.Join(dir, "folder.png"), filepath.Join(dir, "kept.png")
 	require.NoError(t, os.Mkdir(folder, 0o700))
 	require.NoError(t, os.WriteFile(kept, []byte("kept"), 0o400))
 	for want, args := range map[string][]string{
-		"arena has no physics to draw; these games have: kickabout": {path},
-		"tally has no physics":                        {path, "--log", "../testdata/logs/tally.rtlog"},
-		"must end in .png or .svg":                    {filepath.Join(dir, "a.jpg"), "--game", "mixed"},
-		"cannot write " + filepath.Join(dir, "none"):  {filepath.Join(dir, "none", "a.png"), "--game", "mixed"},
-		"not a regular file":                          {folder, "--game", "mixed", "--frame", "0", "--width", "9"},
-		"read-only":                                   {kept, "--game", "mixed", "--frame", "0", "--width", "9"},
-		"would overwrite the log":                     {kept, "--log", kept},
-		"kept.png: ":                                  {path, "--log", kept},
-		"[log seed]":                                  {path, "--log", kept, "--seed", "2"},
-		"--frame wants a whole number from 0":         {path, "--frame", "-1"},
-		"--width wants a whole number from 1 to 4096": {path, "--width", "4097"},
-		`such as -20,0,20,30, not "1,2,3"`:            {path, "--view", "1,2,3"},
-		`not "0,0,0,0"`:                               {path, "--view", "0,0,0,0"},
-		`not "5,0,1,9"`:                               {path, "--view", "5,0,1,9"},
-		`not "0,0,1,x"`:                               {path, "--view", "0,0,1,x"},
+		"its look, which is written only as .svg":                           {path},
+		"--view and --contacts are for physics":                             {filepath.Join(dir, "a.svg"), "--contacts"},
+		"tally has no physics and no look to draw; these games have: arena": {path, "--log", "../testdata/logs/tally.rtlog"},
+		"must end in .png or .svg":                                          {filepath.Join(dir, "a.jpg"), "--game", "mixed"},
+		"cannot write " + filepath.Join(dir, "none"):                        {filepath.Join(dir, "none", "a.png"), "--game", "mixed"},
+		"not a regular file":                                                {folder, "--game", "mixed", "--frame", "0", "--width", "9"},
+		"read-only":                                                         {kept, "--game", "mixed", "--frame", "0", "--width", "9"},
+		"would overwrite the log":                                           {kept, "--log", kept},
+		"kept.png: ":                                                        {path, "--log", kept},
+		"[log seed]":                                                        {path, "--log", kept, "--seed", "2"},
+		"--frame wants a whole number from 0":                               {path, "--frame", "-1"},
+		"--width wants a whole number from 1 to 4096":                       {path, "--width", "4097"},
+		`such as -20,0,20,30, not "1,2,3"`:                                  {path, "--view", "1,2,3"},
+		`not "0,0,0,0"`:                                                     {path, "--view", "0,0,0,0"},
+		`not "5,0,1,9"`:                                                     {path, "--view", "5,0,1,9"},
+		`not "0,0,1,x"`:                                                     {path, "--view", "0,0,1,x"},
 	} {
 		run(t, append([]string{"draw"}, args...)...).want(t, 2, want)
 	}
