@@ -16,7 +16,9 @@ func lookAsSVG(world *sim.World, width, height int) []byte {
 	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d"`, width, height)
 	fmt.Fprintln(&out, ` stroke-linecap="round" stroke-linejoin="round" font-family="sans-serif" font-weight="bold">`)
 	fmt.Fprintf(&out, `<rect width="%d" height="%d" fill="%s"/>`+"\n", width, height, svgColor(screen.Night))
-	for mark := range screen.Open(world).Draw(screen.Shot{Width: float64(width), Height: float64(height), Blend: 1, Seat: -1}).Marks() {
+	s := screen.Open(world)
+	s.Skip()
+	for mark := range s.Draw(screen.Shot{Width: float64(width), Height: float64(height), Blend: 1, Seat: -1}).Marks() {
 		writeMark(&out, mark)
 		out.WriteByte('\n')
 	}
