@@ -73,12 +73,12 @@ func Define[I any](options Options[I]) (*Type[I], error) {
 	if err != nil {
 		return nil, err
 	}
-	size := layout.Type().Size()
-	if size > snapshot.MaxInputBytes {
-		return nil, fmt.Errorf("the input has %d bytes, and may have %d: send large or rare things as commands", size, snapshot.MaxInputBytes)
+	format, err := newFormat(layout.Value(options.Neutral))
+	if err != nil {
+		return nil, err
 	}
 
-	t := &Type[I]{layout, options, &Format{neutral: layout.Value(options.Neutral), wireSize: size}}
+	t := &Type[I]{layout, options, format}
 	if predict := options.Predict; predict != nil {
 		t.format.predict = func(guess, last []byte, age int) { t.pack(guess, predict(t.valid(last), age)) }
 	}
@@ -93,17 +93,29 @@ func Define[I any](options Options[I]) (*Type[I], error) {
 	return t, nil
 }
 
+func newFormat(neutral snapshot.Value) (*Format, error) {
+	size := len(neutral.Data)
+	if size > snapshot.MaxInputBytes {
+		return nil, fmt.Errorf("the input has %d bytes, and may have %d: send large or rare things as commands", size, snapshot.MaxInputBytes)
+	}
+	return &Format{neutral: neutral, wireSize: size}, nil
+}
+
 func (t *Type[I]) useSerializer(s Serializer[I]) error {
 	f := t.format
-	if f.wireSize = s.Size(); f.wireSize < 1 || f.wireSize > snapshot.MaxInputBytes {
-		return fmt.Errorf("the serializer's size is %d, not from 1 to %d", f.wireSize, snapshot.MaxInputBytes)
-	}
+	f.wireSize = s.Size()
 	f.toWire = func(wire, packed []byte) {
 		clear(wire)
 		s.Encode(wire, t.unpack(packed))
 	}
 	f.fromWire = func(packed, wire []byte) { t.pack(packed, s.Decode(wire)) }
+	return f.checkSerializer()
+}
 
+func (f *Format) checkSerializer() error {
+	if f.wireSize < 1 || f.wireSize > snapshot.MaxInputBytes {
+		return fmt.Errorf("the serializer's size is %d, not from 1 to %d", f.wireSize, snapshot.MaxInputBytes)
+	}
 	wire, back := make([]byte, f.wireSize), f.neutral.Clone()
 	f.toWire(wire, f.neutral.Data)
 	if f.fromWire(back.Data, wire); !bytes.Equal(back.Data, f.neutral.Data) {

@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 	"iter"
+	"reflect"
 
 	"github.com/retick/retick/internal/store"
 	"github.com/retick/retick/snapshot"
@@ -27,7 +28,7 @@ func Cosmetic[T any](r *Rules, options ...Option) *ComponentHandle[T] {
 }
 
 func newComponent[T any](r *Rules, role snapshot.Role, options []Option) *ComponentHandle[T] {
-	key := declareComponent[T](r, role, nameOf[T](r, options))
+	key := declareComponent[T](r, role, r.nameOf(reflect.TypeFor[T](), options))
 	h := &ComponentHandle[T]{membership: membership{key.Place}, key: key}
 	h.reads, h.edits = Join1(h.Read()), Join1(h.Write())
 	return h

@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"iter"
+	"reflect"
 	"slices"
 
 	"github.com/retick/retick/input"
@@ -76,7 +77,7 @@ type CommandHandle[C any] struct {
 func Command[C any](r *Rules, options ...Option) CommandHandle[C] {
 	codec, err := snapshot.CodecOf[C]()
 	r.check(err)
-	field := snapshot.Field{Name: nameOf[C](r, options), Type: codec.Type()}
+	field := snapshot.Field{Name: r.nameOf(reflect.TypeFor[C](), options), Type: codec.Type()}
 	r.commands = insertByName(r, "command", r.commands, field, func(f snapshot.Field) string { return f.Name })
 	return CommandHandle[C]{field.Name, codec, declareLocal(r, func() *loaded[C] { return new(loaded[C]) })}
 }

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"iter"
+	"reflect"
 
 	"github.com/retick/retick/internal/store"
 	"github.com/retick/retick/snapshot"
@@ -13,7 +14,7 @@ type ResourceHandle[T any] struct{ key store.Key[T] }
 // Resource declares state of which a world has exactly one, such as the score.
 // It is named after T, and starts as the zero value.
 func Resource[T any](r *Rules, options ...Option) ResourceHandle[T] {
-	return ResourceHandle[T]{declare[T](r, snapshot.RoleResource, nameOf[T](r, options))}
+	return ResourceHandle[T]{declare[T](r, snapshot.RoleResource, r.nameOf(reflect.TypeFor[T](), options))}
 }
 
 // Get returns a copy of the resource.
@@ -29,7 +30,7 @@ type TableHandle[T any] struct{ key store.Key[T] }
 // Table declares rows that are not tied to entities, such as a tile map. It is
 // named after T, and starts empty. A step pays only for the pages that it writes.
 func Table[T any](r *Rules, options ...Option) TableHandle[T] {
-	return TableHandle[T]{declare[T](r, snapshot.RoleTable, nameOf[T](r, options))}
+	return TableHandle[T]{declare[T](r, snapshot.RoleTable, r.nameOf(reflect.TypeFor[T](), options))}
 }
 
 // Len returns the number of rows.

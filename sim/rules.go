@@ -54,14 +54,14 @@ type Option struct{ name string }
 // what logs and snapshots store, so it also lets a type be renamed.
 func Named(name string) Option { return Option{name} }
 
-func nameOf[T any](r *Rules, options []Option) string {
+func (r *Rules) nameOf(t reflect.Type, options []Option) string {
 	// The arguments of a generic type would bring package paths into the name.
-	name, _, _ := strings.Cut(reflect.TypeFor[T]().Name(), "[")
+	name, _, _ := strings.Cut(t.Name(), "[")
 	for _, option := range options {
 		name = option.name
 	}
 	if name == "" {
-		r.fail(fmt.Errorf("%s has no name: define a type for it, or pass sim.Named", reflect.TypeFor[T]()))
+		r.fail(fmt.Errorf("%s has no name: define a type for it, or pass sim.Named", t))
 	}
 	return name
 }

@@ -16,11 +16,16 @@ type Layout[T any] struct {
 // LayoutOf returns the layout of T. If T is not plain data, the error names the
 // field and what to use instead. Padding and unexported fields are accepted.
 func LayoutOf[T any]() (Layout[T], error) {
-	typ, err := describe(reflect.TypeFor[T](), false)
+	typ, packer, err := layOut(reflect.TypeFor[T]())
+	return Layout[T]{typ, packer}, err
+}
+
+func layOut(t reflect.Type) (*Type, *packed.Packer, error) {
+	typ, err := describe(t, false)
 	if err != nil {
-		return Layout[T]{}, err
+		return nil, nil, err
 	}
-	return Layout[T]{typ, packed.NewPacker(reflect.TypeFor[T]())}, nil
+	return typ, packed.NewPacker(t), nil
 }
 
 // Type describes the packed form.

@@ -59,29 +59,35 @@ type Key[T any] struct{ *Place }
 
 // Declare adds a column of T to the catalog. T must be plain data.
 func Declare[T any](c *Catalog, name string, role snapshot.Role) (Key[T], error) {
-	if c.frozen {
-		return Key[T]{}, fmt.Errorf("%s is declared after the first state was made: declare it at package level", name)
-	}
 	layout, err := snapshot.LayoutOf[T]()
 	if err != nil {
 		return Key[T]{}, err
 	}
-	heading := backstage.Of(snapshot.Heading{Name: name, Role: role, Type: layout.Type()})
+	place, err := c.add(name, role, layout.Type(), reflect.TypeFor[T]())
+	return Key[T]{place}, err
+}
+
+// add is not generic, since a program holds a copy of Declare for each of its types.
+func (c *Catalog) add(name string, role snapshot.Role, typ *snapshot.Type, goType reflect.Type) (*Place, error) {
+	if c.frozen {
+		return nil, fmt.Errorf("%s is declared after the first state was made: declare it at package level", name)
+	}
+	heading := backstage.Of(snapshot.Heading{Name: name, Role: role, Type: typ})
 	if err := heading.Validate(); err != nil {
-		return Key[T]{}, err
+		return nil, err
 	}
 	place := &Place{
-		heading: heading.Heading, catalog: c, packer: packed.NewPacker(reflect.TypeFor[T]()),
+		heading: heading.Heading, catalog: c, packer: packed.NewPacker(goType),
 		tag: packed.ColumnTag(name), maxRows: heading.MaxRows(), ofEntities: heading.OfEntities(),
 	}
 	at, taken := slices.BinarySearchFunc(c.columns, name, func(p *Place, name string) int {
 		return strings.Compare(p.Name(), name)
 	})
 	if taken {
-		return Key[T]{}, fmt.Errorf("%s is declared twice: give one of them another name", name)
+		return nil, fmt.Errorf("%s is declared twice: give one of them another name", name)
 	}
 	c.columns = slices.Insert(c.columns, at, place)
-	return Key[T]{place}, nil
+	return place, nil
 }
 
 // Column opens the column in s.
