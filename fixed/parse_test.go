@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/internal/allocs"
+	"github.com/retick/retick/internal/mutate"
 )
 
 var grammar = regexp.MustCompile(`^([+-]?(?:\d+\.?\d*|\.\d+))(?:[eE]([+-]?\d+))?$`)
@@ -39,7 +40,7 @@ func checkParse(t *testing.T, text string) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, text := range []string{
+	mutate.Seed(f, 300,
 		"0", "-0", "+1", "1.", ".5", "-.5e1", "007", "1E+3", "1e-3", "0.1", "123456789012e-3",
 		"2147483647.9999999998", "2147483647.9999999999", "2147483648", "-2147483648",
 		"-2147483648.0000000001", "-2147483648.0000000002", "4294967296", "9999999999", "1e10",
@@ -47,9 +48,7 @@ func FuzzParse(f *testing.F) {
 		"1e-99999999999999999999", "1e18446744073709551616", "1.2e-10", "1.1e-10",
 		"", "-", ".", "e1", "1e", "1e+", "1e1.5", "--1", "1.2.3", " 1", "1\n", "1,5", "1_000",
 		"0x10", "1/2", "NaN", "Inf", "١",
-	} {
-		f.Add(text)
-	}
+	)
 	f.Fuzz(func(t *testing.T, text string) {
 		checkParse(t, text)
 		if n, err := Parse(text); err == nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/harness"
+	"github.com/retick/retick/internal/mutate"
 	"github.com/retick/retick/netpeer/simnet"
 )
 
@@ -133,7 +134,7 @@ func TestFlagsWinOverTheFile(t *testing.T) {
 }
 
 func FuzzParseScenario(f *testing.F) {
-	f.Add([]byte(fullScenario))
+	mutate.Seed(f, 200, []byte(fullScenario))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if scenario, err := harness.ParseScenario(data); err == nil {
 			require.Positive(t, scenario.Frames)

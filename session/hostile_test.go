@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/internal/mutate"
 	"github.com/retick/retick/netpeer"
 	"github.com/retick/retick/session"
 )
@@ -196,8 +197,12 @@ func TestGarbledTrafficNeverPanicsOrHangs(t *testing.T) {
 }
 
 func FuzzMessages(f *testing.F) {
-	f.Add(uint8(0), uint8(kindPromise), uint8(0), uint8(11), []byte{1})
-	f.Add(uint8(4), uint8(kindSteps), uint8(3), uint8(3), []byte{0xff, 0x7f})
+	for i, data := range mutate.Of(10, []byte{1}) {
+		f.Add(uint8(i), uint8(kindPromise), uint8(0), uint8(11-i), data)
+	}
+	for i, data := range mutate.Of(10, []byte{0xff, 0x7f}) {
+		f.Add(uint8(4), uint8(kindSteps), uint8(3), uint8(3+i), data)
+	}
 	f.Fuzz(func(t *testing.T, victim, kind, skip, at uint8, data []byte) {
 		left := int(skip)
 		stormyMatch(t, uint64(victim/5), int(victim%5), func(e netpeer.Event) netpeer.Event {

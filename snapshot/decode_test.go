@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/internal/mutate"
 	"github.com/retick/retick/internal/packed"
 	"github.com/retick/retick/internal/store"
 	"github.com/retick/retick/snapshot"
@@ -153,6 +154,6 @@ func TestMutatedSnapshotsAreRefusedOrSound(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(filledSample(f).encode(f))
+	mutate.Seed(f, 200, filledSample(f).encode(f))
 	f.Fuzz(func(t *testing.T, data []byte) { checkAccepted(t, data) })
 }

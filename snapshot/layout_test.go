@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/internal/mutate"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -132,7 +133,7 @@ func TestCodecRefusesWhatItCannotBound(t *testing.T) {
 func FuzzCodec(f *testing.F) {
 	codec, err := snapshot.CodecOf[level]()
 	require.NoError(f, err)
-	f.Add(codec.Append(nil, new(sampleLevel())))
+	mutate.Seed(f, 200, codec.Append(nil, new(sampleLevel())))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var first, second level
 		if codec.Decode(&first, data) == nil {

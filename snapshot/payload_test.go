@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/fixed"
+	"github.com/retick/retick/internal/mutate"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
@@ -139,8 +140,7 @@ func FuzzCommandText(f *testing.F) {
 	typ, payload := marchPayload(f)
 	codec, err := snapshot.CodecOf[marchOrder]()
 	require.NoError(f, err)
-	f.Add(payload)
-	f.Add([]byte(marchText))
+	mutate.Seed(f, 200, payload, []byte(marchText))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if parsed, err := typ.Parse(string(data)); err == nil {
 			require.NoError(t, codec.Decode(new(marchOrder), parsed))

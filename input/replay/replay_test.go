@@ -19,6 +19,7 @@ import (
 	"github.com/retick/retick/input"
 	"github.com/retick/retick/input/replay"
 	"github.com/retick/retick/internal/allocs"
+	"github.com/retick/retick/internal/mutate"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/snapshot"
 )
@@ -405,9 +406,15 @@ func TestNoLengthInALogIsTrusted(t *testing.T) {
 
 func FuzzChunks(f *testing.F) {
 	g, r := sample(f)
-	f.Add(byte('F'), uint8(1), []byte{0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 3, 0, 0, 2, 0, 0})
-	f.Add(byte('E'), uint8(0), []byte(`{"finished":true}`))
-	f.Add(byte('H'), uint8(0), []byte(`{"manifest":{"game":"sum","tick_rate":1,"players":1,"input":{"type":{"kind":"int8"},"data":"AA=="}},"asset_sizes":[1]}x`))
+	for _, payload := range mutate.Of(20, []byte{0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 3, 0, 0, 2, 0, 0}) {
+		f.Add(byte('F'), uint8(1), payload)
+	}
+	for _, payload := range mutate.Of(20, []byte(`{"finished":true}`)) {
+		f.Add(byte('E'), uint8(0), payload)
+	}
+	for _, payload := range mutate.Of(20, []byte(`{"manifest":{"game":"sum","tick_rate":1,"players":1,"input":{"type":{"kind":"int8"},"data":"AA=="}},"asset_sizes":[1]}x`)) {
+		f.Add(byte('H'), uint8(0), payload)
+	}
 	f.Fuzz(func(t *testing.T, kind, steps uint8, payload []byte) {
 		start := r.data[:r.chunks[1][0]]
 		if kind == 'H' {

@@ -3,6 +3,7 @@ package allocs
 
 import (
 	"runtime/debug"
+	"runtime/metrics"
 	"testing"
 )
 
@@ -12,4 +13,15 @@ func PerRun(runs int, f func()) float64 {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	debug.FreeOSMemory()
 	return testing.AllocsPerRun(runs, f)
+}
+
+// Bytes returns how much the process allocates while f runs. The runtime counts small objects
+// late, so it can be some hundreds of KiB out.
+func Bytes(f func()) uint64 {
+	samples := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(samples)
+	before := samples[0].Value.Uint64()
+	f()
+	metrics.Read(samples)
+	return samples[0].Value.Uint64() - before
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/internal/inspect"
+	"github.com/retick/retick/internal/mutate"
 	"github.com/retick/retick/session/desync"
 	"github.com/retick/retick/snapshot"
 )
@@ -114,9 +115,7 @@ func samples(t testing.TB) (all [][]byte, report []byte) {
 
 func FuzzNoFileCausesAPanic(f *testing.F) {
 	all, report := samples(f)
-	for _, data := range append(all, nil, []byte("PK\x03\x04"), []byte("\x89RTK"), []byte("plain text")) {
-		f.Add(data)
-	}
+	mutate.Seed(f, 100, append(all, nil, []byte("PK\x03\x04"), []byte("\x89RTK"), []byte("plain text"))...)
 	f.Fuzz(func(t *testing.T, data []byte) { examine(t, data, report) })
 }
 

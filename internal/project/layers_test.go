@@ -37,7 +37,7 @@ var layers = [][]string{
 	{"harness/gametest"},
 	{"internal/starter", "internal/starter/project", "internal/starter/project/game", "internal/starter/project/look"},
 	{"cmd/retick", "internal/project", "internal/release"},
-	{"internal/browser", "internal/allocs", "internal/baseline"},
+	{"internal/browser", "internal/allocs", "internal/mutate", "internal/baseline"},
 }
 
 var core = []string{

@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/retick/retick/internal/mutate"
 )
 
 const clean = `game,duel
@@ -136,8 +138,7 @@ func TestADoubtGetsItsLineColumnAndCause(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(clean)
-	f.Add("Title\nseed: 4\nsetup.teams;[1, 2]\nframe;aim;commands\n1-5;1,5;\n6;;raw(00)")
+	mutate.Seed(f, 200, clean, "Title\nseed: 4\nsetup.teams;[1, 2]\nframe;aim;commands\n1-5;1,5;\n6;;raw(00)")
 	f.Fuzz(func(t *testing.T, text string) {
 		got, err := transcript(text)
 		if err != nil {

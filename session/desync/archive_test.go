@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retick/retick/internal/mutate"
 	"github.com/retick/retick/session/desync"
 )
 
@@ -80,7 +81,7 @@ func TestAReportThatIsNotSoundIsRefusedWithTheCause(t *testing.T) {
 	assert.Equal(t, "\ufffd[2Jseat 0", report.Accounts[0].Name)
 }
 
-func FuzzReports(f *testing.F) {
+func shortSample(f *testing.F) []byte {
 	seed, err := desync.Parse(sample(f))
 	require.NoError(f, err)
 	for i := range seed.Accounts {
@@ -88,9 +89,14 @@ func FuzzReports(f *testing.F) {
 	}
 	data, err := seed.Encode()
 	require.NoError(f, err)
+	return data
+}
+
+func FuzzReports(f *testing.F) {
+	data := shortSample(f)
 	rezip(f, data, func(name, content string) string {
 		if name == "report.json" {
-			f.Add(content)
+			mutate.Seed(f, 60, content)
 		}
 		return content
 	})
