@@ -155,6 +155,9 @@ func (h *Host) report(g *guest) {
 	if r.keep = withState; withState {
 		f.base, f.offered = state, noState
 	}
+	if opening {
+		g.inputDeadline += len(r.delta) / slowestFetch * h.TickRate()
+	}
 	f.post(r.append(nil))
 	f.first, f.steps, f.ended = frame, f.steps[:0], last
 }

@@ -26,6 +26,8 @@ type guest struct {
 	welcome, playing, gone bool
 	since                  int // the frame from which it plays
 
+	inputDeadline int // as deadline, if it has a seat and gives nothing new
+
 	intake    *intake
 	advisor   advisor
 	feed      feed
@@ -87,6 +89,7 @@ func (h *Host) greet(g *guest, r *wire.Reader) bool {
 	g.welcome, g.name = true, name
 	g.intake, g.advisor = newIntake(h.world.Input(), h.config.Lead), advisor{size: size, tickRate: h.TickRate()}
 	g.feed.begin(h.world)
+	h.awaitInput(g)
 
 	welcome := wire.Numbers([]byte{kindWelcome}, protocolVersion, g.seat+1, h.config.LastFrame, h.config.Lead)
 	g.feed.post(append(wire.Flag(welcome, h.policy.filters()), h.manifest...))

@@ -10,6 +10,10 @@ import (
 // maxHeard is how many packets of one client the host reads in a tick, so that a flood delays only its sender.
 const maxHeard = 64
 
+// A client with a seat may give no input for the timeout and this much more. It first has to fetch
+// the state, and has a second more for each slowestFetch bytes of that.
+const inputGrace, slowestFetch = DefaultTimeout, 16 << 10
+
 // hear reads what a guest has sent.
 func (h *Host) hear(g *guest) {
 	for range maxHeard {
@@ -24,9 +28,19 @@ func (h *Host) hear(g *guest) {
 			g.malformed++
 		}
 	}
-	if h.now > g.deadline && g.leavesAt == maxFrame {
+	switch {
+	case g.leavesAt < maxFrame:
+	case h.now > g.deadline:
 		h.dismiss(g, because(session.ErrTimeout, "the host had no word of it for %v", h.config.Timeout))
+	case h.now > g.inputDeadline && g.welcome && g.seat != none && h.status == session.Running:
+		// Until its first input nobody is told of it, so nobody would know to kick it.
+		h.dismiss(g, because(session.ErrTimeout, "it has a seat, and gave no input for %v", h.config.Timeout+inputGrace))
 	}
+}
+
+// awaitInput starts the time within which a guest must give some to a new frame.
+func (h *Host) awaitInput(g *guest) {
+	g.inputDeadline = h.now + h.timeout + ticksIn(inputGrace, h.TickRate())
 }
 
 // read reports whether a packet was one that a client may send.
@@ -65,8 +79,12 @@ func (h *Host) takeBatch(g *guest, b *batch) bool {
 		g.intake.dropped.Foreign += int64(b.count)
 		return true
 	}
+	end := g.intake.end
 	for i := range b.count {
 		g.intake.put(b.first+i, b.input(i), now)
+	}
+	if g.intake.end > end {
+		h.awaitInput(g)
 	}
 	return true
 }

@@ -142,6 +142,84 @@ func TestALinkThatSaysNoHelloIsEnded(t *testing.T) {
 	assert.Zero(t, r.Clients())
 }
 
+func TestBatchesWithoutNewInputDoNotHoldASeat(t *testing.T) {
+	for name, count := range map[string]int{"empty": 0, "the same input": 1} {
+		r := newRig(t, slide, 1, reconcile.HostConfig{Timeout: time.Second})
+		g, first := newRogue(r), r.world.Frame()
+		watcher := r.join(nearby, reconcile.ClientConfig{Watch: true})
+		ticks := r.until(func() bool {
+			require.NoError(t, g.link.SendDatagram(wire.Numbers([]byte{0x31}, 1, r.ticks, 0, 0, 0, first, 0)))
+			if g.link.Flush(); count > 0 {
+				g.push(0, first, count, 1)
+			}
+			return r.Clients() == 1
+		})
+		assert.InDelta(t, 16*60, ticks, 2, name)
+		assert.ErrorContains(t, r.events[len(r.events)-1].Err, "it has a seat, and gave no input for 16s", name)
+
+		heir := r.join(nearby, reconcile.ClientConfig{})
+		heir.bot = nil
+		r.run(20 * 60)
+		assert.Equal(t, session.Running, heir.Status(), "one who stands still is giving input")
+		assert.Equal(t, session.Running, watcher.Status(), "a spectator owes none")
+	}
+}
+
+func TestALargeStateGivesAClientLongerToBegin(t *testing.T) {
+	rules := sim.NewRules("atlas", 1)
+	sim.Input[push](rules)
+	atlas := sim.Resource[[5 << 14]byte](rules, sim.Named("Atlas"))
+	r := newRig(t, &sim.Game{Rules: rules, Start: func(f *sim.Frame) {
+		copy(atlas.Mut(f)[:], bytes.Repeat([]byte{1}, 5<<14))
+	}}, 1, reconcile.HostConfig{Timeout: time.Second})
+	g := newRogue(r)
+	ticks := r.until(func() bool {
+		require.NoError(t, g.link.SendDatagram(wire.Numbers([]byte{0x31}, 1, r.ticks, 0, 0, 0, 0, 0)))
+		g.link.Flush()
+		return r.Clients() == 0
+	})
+	assert.InDelta(t, (16+5)*60, ticks, 2)
+}
+
+func TestAFloodOfStatesIsReadAFewATick(t *testing.T) {
+	policy := &reconcile.Policy{Secrets: []string{"vault"}}
+	r := newRig(t, slide, 1, reconcile.HostConfig{Policy: policy})
+	c := r.join(simnet.Conditions{}, reconcile.ClientConfig{Policy: policy})
+	c.frozen = true
+	c.Tick()
+	r.run(1)
+	c.Tick()
+	base, _ := c.Final()
+	require.Equal(t, session.Running, c.Status())
+
+	// Each has one empty step, and a delta that changes nothing.
+	var size int
+	for i := range 100 {
+		result := wire.Numbers(append(wire.Numbers([]byte{0x35, 4}, base+1+i, 1, 0), make([]byte, 8)...), 0, 0, base+1)
+		result = append(result, make([]byte, len(r.world.Manifest().Schema))...)
+		require.NoError(t, c.down.SendMessage(result))
+		size = len(result)
+	}
+	c.down.Flush()
+	r.network.AdvanceTo(r.network.Now() + tickLength)
+	before := c.Stats().BytesReceived
+	c.Tick()
+	assert.Zero(t, c.Stats().Malformed)
+	assert.EqualValues(t, 4*size, c.Stats().BytesReceived-before)
+}
+
+func TestAClientCatchesUpWithStatesThatHaveWaited(t *testing.T) {
+	policy := &reconcile.Policy{Secrets: []string{"vault"}}
+	r := newRig(t, slide, 1, reconcile.HostConfig{Policy: policy})
+	c := r.join(nearby, reconcile.ClientConfig{Policy: policy})
+	r.run(60)
+	c.frozen = true
+	r.run(10 * 60)
+	c.frozen = false
+	assert.Less(t, r.until(func() bool { return r.world.Frame()-c.Stats().Final < 15 }), 60)
+	r.finish()
+}
+
 func TestAWelcomeThatFiltersForNoSeatIsRefused(t *testing.T) {
 	world, network := newWorld(t, slide, 1, 0), simnet.New(1)
 	ours, theirs := network.Pair(simnet.Conditions{})

@@ -14,6 +14,10 @@ import (
 const (
 	maxReceived = 1024 // packets in one tick
 	maxMessage  = snapshot.MaxEncodedBytes + 2*maxSteps
+
+	// maxPatches is how many deltas a tick takes, since one of a few bytes costs a pass over the
+	// whole state. A host sends at most one a tick, so a client that is behind still catches up.
+	maxPatches = 4
 )
 
 // An inbox is what a client has had from its host, and has yet to act on.
@@ -25,6 +29,7 @@ type inbox struct {
 	fresh  bool // the client has not checked it
 
 	base, kept keptState // a delta may be against either
+	patches    int       // in this tick
 }
 
 // A claim is what a result says of its state.
@@ -37,7 +42,8 @@ type claim struct {
 
 func (c *Client) receive() {
 	c.steps, c.used = c.steps[:copy(c.steps, c.steps[c.used:])], 0
-	for range maxReceived {
+	c.patches = 0
+	for read := 0; read < maxReceived && c.patches < maxPatches; read++ {
 		event, ok := c.link.Receive()
 		switch c.stats.BytesReceived += int64(len(event.Data)); {
 		case !ok || c.Done():
@@ -175,6 +181,7 @@ func (c *Client) patch(r *result) (*snapshot.Image, bool) {
 	if r.base != c.base.frame {
 		return nil, false // the last result is repeated, so one may come that is against an older base
 	}
+	c.patches++
 	state, err := backstage.Of(c.base.image).Patch(r.delta)
 	if err != nil {
 		c.drop(because(session.ErrProtocol, "the host's state of frame %d: %v", r.frame, err))
