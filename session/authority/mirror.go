@@ -46,7 +46,9 @@ func (c *Client) emit(event Event) {
 // hear ignores what it is told of an object that it has yet to be sent, since that comes as it then is.
 func (c *Client) hear(i *item) {
 	p, o := c.players[i.Player], c.objects[i.Object.ID]
-	switch {
+	switch err := i.check(); {
+	case err != nil:
+		c.lose(c.hub, refuse(ErrNotConnected, "the server sent what no room holds: %v", err))
 	case i.Topic <= dismissed:
 		c.hearOfSelf(i)
 	case i.Topic == joined:
@@ -68,6 +70,19 @@ func (c *Client) hear(i *item) {
 	case i.Topic == announced:
 		c.emit(Event{Kind: Announced, Text: wire.Printable(i.Name)})
 	}
+}
+
+// check holds what an item tells to the rules of a room.
+func (i *item) check() error {
+	switch state := &i.Object; {
+	case i.Topic == appeared || i.Topic == buried && state.ID != 0:
+		return new(state.record()).check()
+	case i.Topic == amended:
+		return values(nil).with(state.Variables).check(maxObject)
+	case i.Topic == handed:
+		return Transform(state.Transform).check()
+	}
+	return nil
 }
 
 func (c *Client) hearOfSelf(i *item) {
