@@ -44,9 +44,19 @@ func (r *Room) load(entries [][]byte) error {
 	}
 	for _, id := range slices.Sorted(maps.Keys(stored)) {
 		o := &object{record: stored[id], kind: Persistent}
+		if other := r.scene[o.Key]; other != nil {
+			return refuse(ErrStore, "objects %d and %d have the key %q", other.ID, id, o.Key)
+		}
 		if r.reserve(o); !o.Destroyed {
 			r.objects[id] = o
 		}
+	}
+	// A room that went on from either of these would write what it could not read again.
+	if err := checkName("game", r.game); err != nil && len(stored) > 0 {
+		return refuse(ErrStore, "the last entry cannot be read: %v", err)
+	}
+	if r.nextID > maxObjectID/4*3 { // an import stops at a half
+		return refuse(ErrStore, "its entries leave too few ids: the next is %d", r.nextID)
 	}
 	return nil
 }
