@@ -30,7 +30,7 @@ type (
 )
 
 // oldSave returns a save of version 1 at frame 5, and its second knight.
-func oldSave(t *testing.T) (saved []byte, second sim.Entity) {
+func oldSave(t testing.TB) (saved []byte, second sim.Entity) {
 	rules := sim.NewRules("joust", 1)
 	sim.Input[int8](rules)
 	sim.Setup(rules, struct{ Rounds int8 }{7})
@@ -61,7 +61,7 @@ type joust struct {
 	purses  sim.ResourceHandle[purse]
 }
 
-func newJoust(t *testing.T, version int, migrate func(*joust, *sim.Frame, *sim.Save) error) *joust {
+func newJoust(t testing.TB, version int, migrate func(*joust, *sim.Frame, *sim.Save) error) *joust {
 	rules := sim.NewRules("joust", version)
 	sim.Input[int16](rules)
 	sim.Resource[tick](rules)

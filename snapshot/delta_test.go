@@ -2,6 +2,7 @@ package snapshot_test
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/retick/retick/fixed"
 	"github.com/retick/retick/internal/backstage"
+	"github.com/retick/retick/internal/mutate"
 	"github.com/retick/retick/snapshot"
 )
 
@@ -144,4 +146,24 @@ func TestNearAllowsOnlyNumbersToDiffer(t *testing.T) {
 		c.change(s)
 		assert.Equal(t, c.near, backstage.Of(before).Near(s.image(t), fixed.One().Raw()), name)
 	}
+}
+
+func FuzzPatch(f *testing.F) {
+	s, rand := filledSample(f), fixed.NewRand(2, 0)
+	base := s.image(f)
+	encoded := base.Encode()
+	s.stir(&rand)
+	mutate.Seed(f, 100, s.image(f).AppendDelta(nil, base))
+	f.Fuzz(func(t *testing.T, delta []byte) {
+		patched, err := base.Patch(delta)
+		require.Equal(t, encoded, base.Encode())
+		if err != nil {
+			require.True(t, errors.Is(err, snapshot.ErrDamaged) || errors.Is(err, snapshot.ErrLimit), err)
+			return
+		}
+		require.True(t, checkAccepted(t, patched.Encode()))
+		again, err := base.Patch(patched.AppendDelta(nil, base))
+		require.NoError(t, err)
+		require.Equal(t, patched.Encode(), again.Encode())
+	})
 }

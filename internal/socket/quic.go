@@ -51,9 +51,11 @@ type QUIC struct {
 	release       func() // closes what the connection was made on
 }
 
-func (s *QUIC) Read() ([]byte, error) {
+func (s *QUIC) Read() ([]byte, error) { return s.readFrom(s.Stream) }
+
+func (s *QUIC) readFrom(stream io.Reader) ([]byte, error) {
 	s.read = slices.Grow(s.read[:0], 2)[:2]
-	if _, err := io.ReadFull(s.Stream, s.read); err != nil {
+	if _, err := io.ReadFull(stream, s.read); err != nil {
 		return nil, err
 	}
 	size := int(binary.LittleEndian.Uint16(s.read))
@@ -61,13 +63,15 @@ func (s *QUIC) Read() ([]byte, error) {
 		return nil, ErrTooBig
 	}
 	s.read = slices.Grow(s.read[:0], size)[:size]
-	_, err := io.ReadFull(s.Stream, s.read)
+	_, err := io.ReadFull(stream, s.read)
 	return s.read, err
 }
 
-func (s *QUIC) Write(record []byte) error {
+func (s *QUIC) Write(record []byte) error { return s.writeTo(s.Stream, record) }
+
+func (s *QUIC) writeTo(stream io.Writer, record []byte) error {
 	s.written = append(binary.LittleEndian.AppendUint16(s.written[:0], uint16(len(record))), record...)
-	_, err := s.Stream.Write(s.written)
+	_, err := stream.Write(s.written)
 	return err
 }
 

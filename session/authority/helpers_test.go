@@ -61,7 +61,7 @@ func (d *disk) land() error {
 
 // A rig is a room and its clients on one virtual clock.
 type rig struct {
-	t *testing.T
+	t testing.TB
 	*authority.Room
 	config  authority.RoomConfig
 	disk    *disk
@@ -78,7 +78,7 @@ type guest struct {
 	frozen   bool
 }
 
-func newRig(t *testing.T, config authority.RoomConfig) *rig {
+func newRig(t testing.TB, config authority.RoomConfig) *rig {
 	config.Rand = rand.NewChaCha8([32]byte{})
 	r := &rig{t: t, config: config, disk: &disk{latency: 2}, network: simnet.New(1)}
 	r.restart()
