@@ -15,6 +15,7 @@ func FuzzRecords(f *testing.F) {
 	mutate.Seed(f, 200, mutate.Join(
 		[]byte("\x04\x11a message "), []byte("\x05\x03one\x03two"), []byte("\x04\x12in two parts"), []byte("\x04\x15"), []byte("\x04\x14"),
 	))
+	f.Add([]byte("\x85\x00")) // the kind is a byte, and not a varint
 	f.Fuzz(func(t *testing.T, script []byte) {
 		c := &carrier{link: conduit.New(t.Context())}
 		defer c.link.Release()

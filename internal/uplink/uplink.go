@@ -2,6 +2,7 @@
 package uplink
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"sync"
@@ -142,7 +143,7 @@ func (c *carrier) deliver(record []byte) bool {
 		return true
 	}
 	r := wire.Reader{Rest: record}
-	for r.Require(r.Number() == datagramsRecord); len(r.Rest) > 0; {
+	for r.Require(bytes.Equal(r.Take(1), []byte{datagramsRecord})); len(r.Rest) > 0; {
 		c.path.OnDatagram(r.Bytes())
 	}
 	return r.Done()
