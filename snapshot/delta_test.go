@@ -153,16 +153,16 @@ func FuzzPatch(f *testing.F) {
 	base := s.image(f)
 	encoded := base.Encode()
 	s.stir(&rand)
-	mutate.Seed(f, 100, s.image(f).AppendDelta(nil, base))
+	mutate.Seed(f, 100, backstage.Of(s.image(f)).AppendDelta(nil, base))
 	f.Fuzz(func(t *testing.T, delta []byte) {
-		patched, err := base.Patch(delta)
+		patched, err := backstage.Of(base).Patch(delta)
 		require.Equal(t, encoded, base.Encode())
 		if err != nil {
 			require.True(t, errors.Is(err, snapshot.ErrDamaged) || errors.Is(err, snapshot.ErrLimit), err)
 			return
 		}
 		require.True(t, checkAccepted(t, patched.Encode()))
-		again, err := base.Patch(patched.AppendDelta(nil, base))
+		again, err := backstage.Of(base).Patch(backstage.Of(patched).AppendDelta(nil, base))
 		require.NoError(t, err)
 		require.Equal(t, patched.Encode(), again.Encode())
 	})

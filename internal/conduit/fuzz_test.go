@@ -64,7 +64,7 @@ func FuzzFrames(f *testing.F) {
 		}
 		for event, ok := l.Receive(); ok; event, ok = l.Receive() {
 			if arrived -= len(event.Data); event.Kind == netpeer.Closed {
-				require.True(t, errors.Is(event.Err, ErrLost) || errors.Is(event.Err, netpeer.ErrClosed), event.Err)
+				require.True(t, errors.Is(event.Err, netpeer.ErrLost) || errors.Is(event.Err, netpeer.ErrClosed), event.Err)
 			} else {
 				require.True(t, len(event.Data) > 0 && len(event.Data) <= netpeer.MaxMessage && arrived >= 0)
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/internal/allocs"
 	"github.com/retick/retick/internal/mutate"
 	"github.com/retick/retick/session/desync"
+	"github.com/retick/retick/snapshot"
 )
 
 // FuzzArchives reads whole reports. Their files are not compressed, and have the checksum 0,
@@ -39,7 +40,7 @@ func FuzzArchives(f *testing.F) {
 		var err error
 		require.Less(t, allocs.Bytes(func() { report, err = desync.Parse(data) }), uint64(4<<20+deflatedAtMost*len(data)))
 		if err != nil {
-			require.True(t, errors.Is(err, desync.ErrForeign) || errors.Is(err, desync.ErrNewer) || errors.Is(err, desync.ErrDamaged), err)
+			require.True(t, errors.Is(err, snapshot.ErrForeign) || errors.Is(err, snapshot.ErrNewer) || errors.Is(err, snapshot.ErrDamaged), err)
 			return
 		}
 		first, err := report.Encode()
