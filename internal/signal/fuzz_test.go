@@ -85,10 +85,10 @@ func checkBundle(t *testing.T, record []byte) error {
 		var got []string
 		for again := range b.Records() {
 			require.NoError(t, ReadBundle(again, func(newest uint64, to Address, datagram []byte) {
-				got = append(got, fmt.Sprint(newest, to, datagram))
+				got = append(got, fmt.Sprint(newest, to, string(datagram)))
 			}))
 		}
-		require.Equal(t, []string{fmt.Sprint(newest, to, datagram)}, got)
+		require.Equal(t, []string{fmt.Sprint(newest, to, string(datagram))}, got)
 	})
 }
 

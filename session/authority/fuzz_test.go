@@ -181,7 +181,7 @@ func TestEntriesThatAreSoundOnlyApartAreRefused(t *testing.T) {
 		"leave too few ids":                   `{"version":1,"game":"test","objects":[{"id":9007199254740991,"prefab":"door"}]}`,
 	} {
 		_, err := authority.NewRoom(authority.RoomConfig{}, nil, [][]byte{[]byte(first), []byte(second)})
-		assert.ErrorIs(t, err, authority.ErrStore, want)
+		require.ErrorIs(t, err, authority.ErrStore, want)
 		assert.ErrorContains(t, err, want)
 	}
 }

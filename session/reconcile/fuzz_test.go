@@ -121,7 +121,7 @@ func FuzzClient(f *testing.F) {
 			require.Equal(t, hash, liveHash(t, world))
 		case session.Dropped:
 			require.Error(t, c.Err())
-			require.True(t, !strings.ContainsFunc(c.Err().Error(), unicode.IsControl), "%q", c.Err())
+			require.False(t, strings.ContainsFunc(c.Err().Error(), unicode.IsControl), "%q", c.Err())
 		}
 	})
 }

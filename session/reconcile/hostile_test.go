@@ -155,7 +155,7 @@ func TestBatchesWithoutNewInputDoNotHoldASeat(t *testing.T) {
 			return r.Clients() == 1
 		})
 		assert.InDelta(t, 16*60, ticks, 2, name)
-		assert.ErrorContains(t, r.events[len(r.events)-1].Err, "it has a seat, and gave no input for 16s", name)
+		require.ErrorContains(t, r.events[len(r.events)-1].Err, "it has a seat, and gave no input for 16s", name)
 
 		heir := r.join(nearby, reconcile.ClientConfig{})
 		heir.bot = nil
