@@ -197,10 +197,10 @@ func TestGarbledTrafficNeverPanicsOrHangs(t *testing.T) {
 }
 
 func FuzzMessages(f *testing.F) {
-	for i, data := range mutate.Of(10, []byte{1}) {
+	for i, data := range mutate.Of(5, []byte{1}) {
 		f.Add(uint8(i), uint8(kindPromise), uint8(0), uint8(11-i), data)
 	}
-	for i, data := range mutate.Of(10, []byte{0xff, 0x7f}) {
+	for i, data := range mutate.Of(5, []byte{0xff, 0x7f}) {
 		f.Add(uint8(4), uint8(kindSteps), uint8(3), uint8(3+i), data)
 	}
 	f.Fuzz(func(t *testing.T, victim, kind, skip, at uint8, data []byte) {

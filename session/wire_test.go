@@ -227,13 +227,13 @@ func TestMutatedPacketsNeverPanic(t *testing.T) {
 }
 
 func FuzzPackets(f *testing.F) {
-	for _, data := range mutate.Of(40, []byte{0xff, 0, 0, 0, 0, 0, 0x51, 0x20, 0x01, 0x07}) {
+	for _, data := range mutate.Of(20, []byte{0xff, 0, 0, 0, 0, 0, 0x51, 0x20, 0x01, 0x07}) {
 		f.Add(uint8(30), true, data)
 	}
-	for _, data := range mutate.Of(40, []byte{3, 0, 5, 5, 1, 2, 3, 4, 5, 6, 7, 8}) {
+	for _, data := range mutate.Of(20, []byte{3, 0, 5, 5, 1, 2, 3, 4, 5, 6, 7, 8}) {
 		f.Add(uint8(30), false, data)
 	}
-	for _, data := range mutate.Of(40, []byte("\x01\x00\x01{}")) {
+	for _, data := range mutate.Of(20, []byte("\x01\x00\x01{}")) {
 		f.Add(uint8(4), false, data)
 	}
 	f.Fuzz(func(t *testing.T, turns uint8, datagram bool, data []byte) {

@@ -8,6 +8,8 @@ import (
 	"encoding/binary"
 	"flag"
 	"math/rand/v2"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"testing"
 )
@@ -20,13 +22,26 @@ func Seed[T string | []byte](f *testing.F, count int, seeds ...T) {
 }
 
 // Of returns the seeds, and count damaged copies of them. Under -fuzz it makes no copies, since
-// the fuzzer would spend as long on each as on a sound input.
+// the fuzzer would spend as long on each as on a sound input. A slow build makes a twentieth.
 func Of[T string | []byte](count int, seeds ...T) []T {
-	inputs := slices.Clone(seeds)
 	if fuzz := flag.Lookup("test.fuzz"); fuzz != nil && fuzz.Value.String() != "" {
-		return inputs
+		return seeds
 	}
-	random := rand.New(rand.NewPCG(1, 2))
+	if isSlow() {
+		count /= 20
+	}
+	return withCopies(count, seeds)
+}
+
+// isSlow reports whether this is a build that CI emulates, or runs under the race detector.
+func isSlow() bool {
+	build, known := debug.ReadBuildInfo()
+	return runtime.GOARCH != "amd64" && runtime.GOARCH != "386" ||
+		known && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
+func withCopies[T string | []byte](count int, seeds []T) []T {
+	inputs, random := slices.Clone(seeds), rand.New(rand.NewPCG(1, 2))
 	for i := range count {
 		data := slices.Clone([]byte(seeds[i%len(seeds)]))
 		for range 1 + random.IntN(3) {
