@@ -1,6 +1,7 @@
 package authority_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"math"
@@ -113,6 +114,10 @@ func FuzzRoom(f *testing.F) {
 func FuzzClient(f *testing.F) {
 	hello, script := splitHello(busySession(f).toClient)
 	mutate.Seed(f, 200, script)
+	for _, change := range [][2]string{{"thing", "th\x1bng"}, {`"a `, `!a `}} {
+		require.Contains(f, string(script), change[0])
+		f.Add(bytes.ReplaceAll(script, []byte(change[0]), []byte(change[1])))
+	}
 	f.Fuzz(func(t *testing.T, script []byte) {
 		printable := func(text string) { require.False(t, strings.ContainsFunc(text, unicode.IsControl), "%q", text) }
 		c, err := authority.NewClient(authority.ClientConfig{Game: "test", OnEvent: func(e authority.Event) {
