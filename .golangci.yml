@@ -28,6 +28,11 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+  exclusions:
+    rules:
+      # Its result is unexported so that no other module comes to depend on it.
+      - linters: [revive]
+        text: "unexported-return: exported method Backstage"
 
 formatters:
   enable: [gofmt]
