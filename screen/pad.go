@@ -28,8 +28,8 @@ const (
 	maxNotches = 1000 // of a pad's wheel, either way
 )
 
-// Buttons says of each Button whether it is down.
-type Buttons [Digit9 + 1]bool
+// Buttons says of each Button whether it is down. It has room for more than are named yet.
+type Buttons [32]bool
 
 // A Pad is what a player holds, on whatever device, and what they have done lately. For
 // Look.Steer that is since the last tick, and for Look.Draw since the last picture, so each of

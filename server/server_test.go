@@ -173,7 +173,7 @@ func TestShutdownEndsEveryConnection(t *testing.T) {
 	for _, v := range visitors {
 		v.expectHangUp()
 	}
-	assert.Regexp(t, `"room opened" room=attic game=pong players=2\n(?s).*"room closed" room=attic`, log.String())
+	assert.Regexp(t, `"room opened" room=attic game=pong players=2 hosted=false\n(?s).*"room closed" room=attic`, log.String())
 }
 
 func TestServeWithAContextThatHasEnded(t *testing.T) {

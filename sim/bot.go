@@ -36,8 +36,8 @@ func (b *Bot) Play() {
 	b.Turn++
 }
 
-// Memory returns a bot's own T, which starts as zero and may be of any type. A bot that takes
-// over a seat, or joins again, has a new one.
+// Memory returns a bot's own T, which starts as zero and may be of any type. It lasts as long as the
+// bot, which on a host is also while a client has its seat.
 func Memory[T any](b *Bot) *T {
 	for _, memory := range b.memories {
 		if kept, ok := memory.(*T); ok {

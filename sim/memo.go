@@ -10,10 +10,11 @@ type memo[K comparable, V any] struct {
 	compute func(*state, K) V
 	limit   int
 	values  map[K]V
-	keys    []K // of those, oldest first
+	keys    []K  // of those, oldest first
+	read    bool // for a trace
 }
 
-func (*memo[K, V]) begin(*state) {}
+func (m *memo[K, V]) begin(*state) { m.read = false }
 
 func (m *memo[K, V]) drop() { m.values, m.keys = nil, nil }
 
@@ -33,6 +34,7 @@ func Memo[A any, K comparable, V any](r *Rules, asset AssetHandle[A], limit int,
 func (h MemoHandle[K, V]) Get(v View, key K) V {
 	s := v.inner()
 	m := h.key.in(s)
+	m.read = true
 	value, known := m.values[key]
 	if known {
 		return value

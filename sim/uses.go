@@ -39,6 +39,13 @@ func (c *cache[T]) inform(buffer []byte) (use trace.Use, _ []byte) {
 	return use, buffer
 }
 
+func (m *memo[K, V]) inform(buffer []byte) (use trace.Use, _ []byte) {
+	if m.read {
+		use, m.read = trace.Use{Type: reflect.TypeFor[V]().String(), Cache: true, Read: true}, false
+	}
+	return use, buffer
+}
+
 // A player is the local that holds the inputs of a step.
 type player interface {
 	// played appends them, as systems see them.

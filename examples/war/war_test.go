@@ -17,3 +17,5 @@ func TestTwoThousandUnitsPlayUnderBothModels(t *testing.T) {
 func TestABattleIsInSync(t *testing.T) {
 	gametest.SyncTest(t, war.Game, "--checked=false", "--players", "8", "--set", "units=96", "--frames", "300")
 }
+
+func TestARecordedBattleVerifies(t *testing.T) { gametest.Replay(t, war.Game, "testdata") }

@@ -94,7 +94,7 @@ func (in *Inspection) advise(f *File) {
 		in.suggest("lists the last state on which all agree", "inspect %s --frame %d", path, r.BeforeFrame)
 	}
 	for _, a := range in.opponents {
-		if a != nil && a.Name != in.Author && (a.State == nil || len(a.Steps) == 0) {
+		if a != nil && a.Name != in.Author && (a.State == nil || a.Steps.Len() == 0) {
 			in.suggest("adds what the report of "+cmp.Or(a.Name, "that peer")+" holds", "diff %s THEIRS%s", path, desync.Extension)
 			break
 		}

@@ -66,7 +66,7 @@ func writesOf(schema snapshot.Schema, accounts [2]*desync.Account) *writes {
 		if w.Sides, w.Traced[side] = append(w.Sides, a.Name), traced(a); !w.Traced[side] {
 			continue
 		}
-		for _, s := range a.Steps {
+		for _, s := range backstage.Of(a.Steps) {
 			for i := range s.Edits {
 				e, t := &s.Edits[i], turn{s.Frame, outside}
 				if e.System != trace.Outside {
@@ -95,7 +95,12 @@ func writesOf(schema snapshot.Schema, accounts [2]*desync.Account) *writes {
 }
 
 func traced(a *desync.Account) bool {
-	return len(a.Steps) > 0 && !slices.ContainsFunc(a.Steps, func(s desync.Step) bool { return !s.Watched })
+	for _, s := range backstage.Of(a.Steps) {
+		if !s.Watched {
+			return false
+		}
+	}
+	return a.Steps.Len() > 0
 }
 
 func (w *writes) writer(t turn, rows editedRows) writer {

@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retick/retick/input/replay"
+	"github.com/retick/retick/internal/backstage"
 	"github.com/retick/retick/internal/versions"
 	"github.com/retick/retick/session"
 	"github.com/retick/retick/session/desync"
@@ -218,7 +219,7 @@ func TestAStoredReportOpensWhole(t *testing.T) {
 		rows, hash := rowsOf(t, account.State)
 		assert.Contains(t, rows, "{Last: "+report.Place.Values[i]+"}")
 		assert.Equal(t, []uint64{0x2cee2b2ade4ab6c4, 0x02d7078b48362f4b}[i], hash)
-		assert.Len(t, account.Steps[0].Edits, 3)
+		assert.Len(t, backstage.Of(account.Steps)[0].Edits, 3)
 	}
 	assert.Equal(t, session.Moment{Tick: 24, Frame: 19, Confirmed: 19, Rollback: 1, Arrived: []int{19, 19}}, report.Accounts[0].Timeline[23])
 	log, err := openLog(report.Log)

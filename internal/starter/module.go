@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -51,6 +52,10 @@ func (p *Project) moduleFiles(folder string) (mod, sum []byte, err error) {
 	}
 	if theirs.Go == nil {
 		return nil, nil, fmt.Errorf("%s names no version of Go", name)
+	}
+
+	if p.Module == engine || strings.HasPrefix(p.Module, engine+"/") || slices.ContainsFunc(theirs.Require, func(r *modfile.Require) bool { return r.Mod.Path == p.Module }) {
+		return nil, nil, fmt.Errorf("--module %s is retick's own, or one that it needs", p.Module)
 	}
 
 	var text strings.Builder

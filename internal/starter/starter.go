@@ -55,21 +55,24 @@ type Project struct {
 // Create writes a project into a folder that is new or empty. If modulePath is empty it follows
 // from the folder's name, and if retick is empty a copy is looked for.
 func Create(folder, modulePath, retick string) (*Project, error) {
+	if folder == "" {
+		return nil, errors.New("the folder's name is empty")
+	}
 	absolute, err := filepath.Abs(folder)
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Folder: folder, Game: nameFor(filepath.Base(absolute)), Module: modulePath}
+	p := &Project{Folder: filepath.Clean(folder), Game: nameFor(filepath.Base(absolute)), Module: modulePath}
 	if p.Module == "" {
 		p.Module = "example.com/" + p.Game
 	}
 	if err := module.CheckImportPath(p.Module); err != nil {
 		return nil, fmt.Errorf("--module wants a path such as example.com/%s: %w", p.Game, err)
 	}
-	if p.Module == engine || strings.HasPrefix(p.Module, engine+"/") {
-		return nil, fmt.Errorf("--module %s is retick's own", p.Module)
+	if host, _, _ := strings.Cut(p.Module, "/"); !strings.Contains(host, ".") {
+		return nil, fmt.Errorf("--module wants a path such as example.com/%s, since one without a dot may clash with Go's own", p.Game)
 	}
-	if err := checkEmpty(folder); err != nil {
+	if err := checkEmpty(p.Folder); err != nil {
 		return nil, err
 	}
 	if p.Retick, err = findEngine(retick); err != nil {
@@ -94,7 +97,7 @@ func Create(folder, modulePath, retick string) (*Project, error) {
 func nameFor(folder string) string {
 	name := strings.Join(regexp.MustCompile(`[a-z0-9]+`).FindAllString(strings.ToLower(folder), -1), "-")
 	if name = name[:min(len(name), maxNameBytes)]; name == "" || module.CheckImportPath(name) != nil {
-		return "game"
+		return "mygame"
 	}
 	return name
 }

@@ -22,7 +22,7 @@ func TestTheGameHasNoHazardAndPlaysWithAHost(t *testing.T) {
 }
 
 func TestAProjectIsNamedAfterItsFolder(t *testing.T) {
-	for folder, name := range map[string]string{"My Game (2)": "my-game-2", "遊び": "game", "con": "game", strings.Repeat("a", 90): strings.Repeat("a", 40)} {
+	for folder, name := range map[string]string{"My Game (2)": "my-game-2", "遊び": "mygame", "con": "mygame", strings.Repeat("a", 90): strings.Repeat("a", 40)} {
 		p, err := Create(filepath.Join(t.TempDir(), "deep", folder+"_"), "", "")
 		require.NoError(t, err, folder)
 		assert.Equal(t, name, p.Game)
@@ -65,6 +65,10 @@ func TestARefusalWritesNothing(t *testing.T) {
 	require.NoError(t, os.WriteFile(notes, []byte("mine"), 0o600))
 	for cause, args := range map[string][3]string{
 		"is not empty, since it holds notes.txt": {parent},
+		"name is empty":                          {""},
+		"is not empty, since":                    {parent + "/missing/.."},
+		"without a dot":                          {fresh, "fmt"},
+		"one that it needs":                      {fresh, "github.com/spf13/cobra"},
 		"notes.txt":                              {notes},
 		"--module wants a path":                  {fresh, "my game"},
 		"is retick's own":                        {fresh, engine},

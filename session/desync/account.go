@@ -31,19 +31,11 @@ type Account struct {
 	State []byte `json:"-"`    // that state, encoded, if it is at hand
 
 	Systems []string `json:"systems,omitempty"`
-	Steps   []Step   `json:"steps,omitempty"` // that led to it from the last state on which all agree
+	Steps   Steps    `json:"steps,omitzero"`  // that led to it from the last state on which all agree
 	Stray   *Place   `json:"stray,omitempty"` // the first write that went round the engine
 
 	Timeline []session.Moment `json:"timeline,omitempty"` // the peer's last ticks
 }
-
-// A Step is what each system changed in one step.
-type Step struct {
-	traced
-	Inputs Hash `json:"inputs"` // of all that the seats gave, and of what validation made of it
-}
-
-type traced = trace.Step
 
 // A Build says what program ran, and where.
 type Build struct {
@@ -88,21 +80,21 @@ func AccountOf(name string, world *sim.World, from, frame, slot int) Account {
 		Systems: world.Game().SystemNames(), Stray: StrayOf(world),
 	}
 	for room := maxEdits; from < frame; from++ {
-		step := backstage.Of(world).Traced(from)
-		if step == nil {
-			a.Steps = nil
+		noted := backstage.Of(world).Traced(from)
+		if noted == nil {
+			a.Steps.list = nil
 			break
 		}
-		if room -= len(step.Edits); room < 0 || len(step.Uses) > maxUses {
-			step.Watched, step.Edits, step.Uses = false, nil, nil
+		if room -= len(noted.Edits); room < 0 || len(noted.Uses) > maxUses {
+			noted.Watched, noted.Edits, noted.Uses = false, nil, nil
 		}
-		given := binary.LittleEndian.AppendUint64(nil, step.Played)
-		for _, seat := range step.Seats {
+		given := binary.LittleEndian.AppendUint64(nil, noted.Played)
+		for _, seat := range noted.Seats {
 			if seat.Present {
 				given = append(binary.AppendUvarint(append(given, seat.Input...), uint64(len(seat.Commands))), seat.Commands...)
 			}
 		}
-		a.Steps = append(a.Steps, Step{*step, Hash(xxhash.Sum64(given))})
+		a.Steps.list = append(a.Steps.list, step{*noted, Hash(xxhash.Sum64(given))})
 	}
 	return a
 }
@@ -148,7 +140,7 @@ func headingOf(schema snapshot.Schema, name string) snapshot.Heading {
 
 // watched reports whether the account has every edit of its steps.
 func (a *Account) watched() bool {
-	return len(a.Steps) > 0 && !slices.ContainsFunc(a.Steps, func(s Step) bool { return !s.Watched })
+	return len(a.Steps.list) > 0 && !slices.ContainsFunc(a.Steps.list, func(s step) bool { return !s.Watched })
 }
 
 // image returns the state, or nil if there is none.

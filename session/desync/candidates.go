@@ -23,7 +23,7 @@ func (q *inquiry) nameCandidates(game *sim.Game) {
 		q.locateEarliest(witnesses[i])
 	}
 	for _, a := range witnesses {
-		for _, step := range a.Steps {
+		for _, step := range a.Steps.list {
 			for _, e := range step.Edits {
 				if e.Column == q.Component && e.System != trace.Outside && !slices.Contains(q.Candidates, a.Systems[e.System]) {
 					q.Candidates = append(q.Candidates, a.Systems[e.System])
@@ -54,7 +54,7 @@ func (q *inquiry) locateEarliest(a *Account) {
 	for _, d := range q.differences {
 		differing[field{d.Column.Name, d.Field, d.Index}] = d
 	}
-	for _, step := range a.Steps {
+	for _, step := range a.Steps.list {
 		for _, e := range step.Edits {
 			heading := headingOf(q.Manifest.Schema, e.Column)
 			for written := range backstage.Of(heading).Diff(e.Index, e.Entity, e.Before, e.After) {
@@ -73,16 +73,16 @@ func (q *inquiry) rerun(game *sim.Game, of *Account) (again *Account) {
 	again = new(Account)
 	defer func() { _ = recover() }() // a game that has desynced may do anything
 	world, err := sim.NewWorld(game, sim.ConfigOf(q.Manifest))
-	if err != nil || len(of.Steps) == 0 || of.Steps[0].Seats == nil || world.Decode(0, q.Before) != nil {
+	if err != nil || len(of.Steps.list) == 0 || of.Steps.list[0].Seats == nil || world.Decode(0, q.Before) != nil {
 		return again
 	}
 	world.Load(0)
 	backstage.Of(world).Trace(trace.Options{Budget: math.MaxInt})
-	for _, step := range of.Steps {
+	for _, step := range of.Steps.list {
 		world.Advance(step.Seats)
 	}
 	if world.Save(0) == nil {
-		*again = AccountOf("", world, of.Steps[0].Frame, of.Frame, 0)
+		*again = AccountOf("", world, of.Steps.list[0].Frame, of.Frame, 0)
 	}
 	return again
 }

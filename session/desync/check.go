@@ -38,7 +38,7 @@ func (r *Report) check() error {
 }
 
 func (a *Account) check(m snapshot.Manifest) error {
-	if len(a.Seats) > m.Players || len(a.Systems) > maxSystems || len(a.Steps) > session.MaxSaveEvery || len(a.Timeline) > timelineTicks {
+	if len(a.Seats) > m.Players || len(a.Systems) > maxSystems || len(a.Steps.list) > session.MaxSaveEvery || len(a.Timeline) > timelineTicks {
 		return errors.New("a list is too long")
 	}
 	for _, moment := range a.Timeline {
@@ -50,8 +50,8 @@ func (a *Account) check(m snapshot.Manifest) error {
 	for _, heading := range m.Schema {
 		sizes[heading.Name] = heading.Type.Size()
 	}
-	for i, step := range a.Steps {
-		if step.Frame != a.Frame-len(a.Steps)+i {
+	for i, step := range a.Steps.list {
+		if step.Frame != a.Frame-len(a.Steps.list)+i {
 			return errors.New("its steps do not lead to its frame")
 		}
 		if len(step.Uses) > maxUses || slices.ContainsFunc(step.Uses, func(u trace.Use) bool { return u.System < 0 || u.System >= len(a.Systems) }) {
@@ -72,7 +72,7 @@ func (a *Account) clean() {
 	b := &a.Build
 	clean(&a.Name, &b.Platform, &b.Level, &b.Go, &b.Program, &b.Version, &b.Revision, &b.Tags)
 	cleanAll(a.Systems)
-	for _, step := range a.Steps {
+	for _, step := range a.Steps.list {
 		for i := range step.Uses {
 			clean(&step.Uses[i].Type)
 		}

@@ -38,7 +38,7 @@ func (r *Report) Diagnose(game *sim.Game) {
 	switch {
 	case q.a.Frame == 0:
 		q.System, q.Explanation = "Start", "The first states differ, and the game's Start alone makes those."
-	case q.a.watched() && q.b.watched() && len(q.a.Steps) == len(q.b.Steps) && len(q.a.Systems) == len(q.b.Systems):
+	case q.a.watched() && q.b.watched() && len(q.a.Steps.list) == len(q.b.Steps.list) && len(q.a.Systems) == len(q.b.Systems):
 		q.compareSteps()
 	default:
 		q.nameCandidates(game)
@@ -95,8 +95,8 @@ func (q *inquiry) compareStates() {
 
 // compareSteps finds the first system whose edits differ. Later ones only spread that.
 func (q *inquiry) compareSteps() {
-	for i := range q.a.Steps {
-		a, b := &q.a.Steps[i], &q.b.Steps[i]
+	for i := range q.a.Steps.list {
+		a, b := &q.a.Steps.list[i], &q.b.Steps.list[i]
 		for system := trace.Outside; system < len(q.a.Systems); system++ {
 			if d, ok := q.firstDispute(a.Edits, b.Edits, system); ok {
 				q.blame(a, b, system, d)
@@ -156,7 +156,7 @@ func (q *inquiry) firstDispute(a, b []trace.Edit, system int) (first dispute, fo
 	return dispute{}, false
 }
 
-func (q *inquiry) blame(a, b *Step, system int, d dispute) {
+func (q *inquiry) blame(a, b *step, system int, d dispute) {
 	q.Frame = a.Frame + 1
 	if q.locate(d.Difference); system == trace.Outside {
 		q.Explanation = explainStray("")

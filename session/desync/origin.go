@@ -18,7 +18,7 @@ type origin struct {
 }
 
 // originOf follows back from the first system whose edits differ.
-func originOf(a, b *Step, system int) origin {
+func originOf(a, b *step, system int) origin {
 	o := origin{system: system}
 	both := slices.Concat(a.Uses, b.Uses)
 	slices.SortStableFunc(both, func(a, b trace.Use) int { return a.System - b.System })
@@ -51,9 +51,9 @@ func originOf(a, b *Step, system int) origin {
 	return o
 }
 
-func useOf(step *Step, system, handle int) trace.Use {
-	if i := slices.IndexFunc(step.Uses, func(u trace.Use) bool { return u.System == system && u.Handle == handle }); i >= 0 {
-		return step.Uses[i]
+func useOf(of *step, system, handle int) trace.Use {
+	if i := slices.IndexFunc(of.Uses, func(u trace.Use) bool { return u.System == system && u.Handle == handle }); i >= 0 {
+		return of.Uses[i]
 	}
 	return trace.Use{}
 }
@@ -74,6 +74,10 @@ func (q *inquiry) accuse(o origin, writer string) {
 	}
 	q.System, q.Explanation = name, fmt.Sprintf("From the same state and inputs, %s %s. So it depends on something else.", name, what)
 	if len(o.caches) > 0 {
-		q.Explanation += fmt.Sprintf(" That may be the cache of %s, which it read: look at its build, and at what keeps it current.", strings.Join(o.caches, " or of "))
+		advice := "look at its build, and at what keeps it current"
+		if strings.HasPrefix(o.caches[0], "grid.") {
+			advice = "look at the systems that add to that grid"
+		}
+		q.Explanation += fmt.Sprintf(" That may be the cache of %s, which it read: %s.", strings.Join(o.caches, " or of "), advice)
 	}
 }

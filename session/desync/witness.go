@@ -126,14 +126,14 @@ func (w *Witness) Testify(d *session.Desync, seats, slots []int, limit int) []by
 // shorten encodes an account, without its edits and then its state if it must.
 func shorten(a Account, manifest snapshot.Manifest, limit int) []byte {
 	edits := 0
-	for _, step := range a.Steps {
+	for _, step := range a.Steps.list {
 		for _, e := range step.Edits {
 			edits += 256 + 2*(len(e.Before)+len(e.After))
 		}
 	}
 	fits := func() []byte {
 		// Data that is this large would take long to pack, and hardly fit.
-		if len(a.State) > 16*limit || a.Steps != nil && edits > maxTestimonyIndex/2 {
+		if len(a.State) > 16*limit || a.Steps.list != nil && edits > maxTestimonyIndex/2 {
 			return nil
 		}
 		if data, err := (&Report{Manifest: manifest, Accounts: []Account{a}}).Encode(); err == nil && len(data) <= limit {
@@ -143,7 +143,7 @@ func shorten(a Account, manifest snapshot.Manifest, limit int) []byte {
 	}
 	data := fits()
 	if data == nil {
-		a.Steps = nil
+		a.Steps.list = nil
 		data = fits()
 	}
 	if data == nil {

@@ -28,10 +28,12 @@ jobs:
       - name: Get retick
         env:
           RETICK_URL: ${{ secrets.RETICK_URL }}
+          RETICK_REF: ${{ vars.RETICK_REF }} # a tag or a branch, if not the default one
         run: |
           if [ ! -d vendor ]; then
-            git clone --depth 1 "${RETICK_URL:?set this secret to a git URL of retick, or commit the folder that go mod vendor makes}" "$RUNNER_TEMP/retick"
+            git clone --depth 1 ${RETICK_REF:+--branch "$RETICK_REF"} "${RETICK_URL:?set this secret to a git URL of retick, or commit the folder that go mod vendor makes}" "$RUNNER_TEMP/retick"
             go mod edit -replace "github.com/retick/retick=$RUNNER_TEMP/retick"
+            go mod tidy
           fi
       - if: ${{ runner.os == 'Linux' }}
         run: sudo apt-get update && sudo apt-get install -y qemu-user
